@@ -1,0 +1,36 @@
+"""OCR, page cleaning and binarization for stained, faded, old and badly photographed pages."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from ocrprep.document import Block, Box, Document, Line, Page, Word
+from ocrprep.errors import InputError, OcrprepError, SetupError, UsageError
+
+if TYPE_CHECKING:
+    from ocrprep.chain import binarize
+    from ocrprep.pipeline import read
+
+__version__ = "0.1.0"
+__all__ = [
+    "Block",
+    "Box",
+    "Document",
+    "InputError",
+    "Line",
+    "OcrprepError",
+    "Page",
+    "SetupError",
+    "UsageError",
+    "Word",
+    "binarize",
+    "read",
+]
+
+# Imported on first use, so that `ocrprep --help` loads no numerical library.
+_HOMES = {"binarize": "chain", "read": "pipeline"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'ocrprep' has no attribute {name!r}")
+    return getattr(import_module(f"ocrprep.{_HOMES[name]}"), name)

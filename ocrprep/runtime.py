@@ -1,0 +1,55 @@
+"""Threads and devices: how many cores this process may use, and where its networks run."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ocrprep.errors import SetupError, UsageError
+
+if TYPE_CHECKING:
+    from onnxruntime import InferenceSession
+
+DEVICES = ("auto", "cpu", "cuda")
+_limit: int | None = None
+
+
+def core_count() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def thread_count() -> int:
+    return _limit or core_count()
+
+
+def limit_threads(count: int) -> None:
+    """Cap this process's threads. Call it before the first page."""
+    import cv2
+
+    global _limit
+    _limit = count
+    cv2.setNumThreads(count)
+
+
+def providers(device: str) -> list[str]:
+    """ONNX Runtime's execution providers for a device."""
+    import onnxruntime
+
+    if device not in DEVICES:
+        raise UsageError(f"unknown device {device!r}: choose {', '.join(DEVICES)}")
+    has_cuda = "CUDAExecutionProvider" in onnxruntime.get_available_providers()
+    if device == "cuda" and not has_cuda:
+        raise SetupError("--device cuda needs an NVIDIA GPU and the onnxruntime-gpu package in place of onnxruntime")
+    return ["CUDAExecutionProvider"] * (has_cuda and device != "cpu") + ["CPUExecutionProvider"]
+
+
+def open_session(graph: Path, device: str) -> "InferenceSession":
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = thread_count()
+    options.log_severity_level = 3
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    session = onnxruntime.InferenceSession(graph, options, providers=providers(device))
+    if device == "cuda" and "CUDAExecutionProvider" not in session.get_providers():
+        raise SetupError("--device cuda: ONNX Runtime found no usable NVIDIA GPU")
+    return session

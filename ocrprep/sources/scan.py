@@ -1,0 +1,14 @@
+"""One page's pixels, as every stage receives them."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from ocrprep.arrays import Image
+
+
+@dataclass
+class Scan:
+    image: Image  # as a viewer shows it on white paper; a fax keeps its non-square pixels
+    dpi: tuple[float, float] | None = None  # horizontal and vertical, if the file states a believable one
+    number: int = 1  # its place in the file, from 1
+    path: Path | None = None
