@@ -1,0 +1,1 @@
+"""Numba kernels. Methods import them on first use, since importing Numba takes half a second."""
