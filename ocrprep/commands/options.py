@@ -1,0 +1,36 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+SPEC = "NAME[:KEY=VALUE,...]"
+
+Inputs = Annotated[
+    list[str], Argument(metavar="INPUT...", help="Images, PDFs and folders of them, or - for standard input.")
+]
+Pages = Annotated[
+    str | None, Option("--pages", metavar="RANGES", help="Only these pages of each file, as in 1-3,7,10-.")
+]
+MaxMegapixels = Annotated[float, Option("--max-megapixels", min=0, metavar="N", help="Refuse larger pages.")]
+
+Gray = Annotated[str, Option("--gray", metavar=SPEC, help="How colour becomes grey; see `ocrprep methods`.")]
+Filters = Annotated[list[str] | None, Option("--filter", metavar=SPEC, help="Filter the grey image. Repeatable.")]
+Post = Annotated[list[str] | None, Option("--post", metavar=SPEC, help="Clean up the bitmap. Repeatable.")]
+Device = Annotated[str, Option("--device", metavar="auto|cpu|cuda", help="Where the networks run.")]
+
+Jobs = Annotated[
+    int | None, Option("--jobs", "-j", metavar="N", help="Pages to work on at once.  [default: one for each core]")
+]
+Scheduler = Annotated[str | None, Option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")]
+TimeLimit = Annotated[
+    float, Option("--time-limit", metavar="SECONDS", help="Give up on a page after this long; 0 is never.")
+]
+Overwrite = Annotated[
+    bool, Option("--overwrite", help="Replace outputs that were edited or that ocrprep did not write.")
+]
+Summary = Annotated[
+    Path | None,
+    Option("--summary", metavar="FILE", help="The CSV of each page's status.  [default: in the output folder]"),
+]
