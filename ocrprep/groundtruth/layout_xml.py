@@ -1,56 +1,43 @@
 """Regions, lines and text from a PAGE or ALTO file."""
 
-from dataclasses import dataclass, field
 from pathlib import Path
 
 from lxml import etree
 
-from ocrprep.document import Point
+from ocrprep.errors import InputError
+from ocrprep.groundtruth.alto_xml import parse_alto
+from ocrprep.groundtruth.page_xml import parse_page
+from ocrprep.groundtruth.truth_page import TruthLine, TruthPage, TruthRegion
+
+__all__ = ["TruthLine", "TruthPage", "TruthRegion", "read_layout", "read_layouts"]
+
+_PARSERS = {"PcGts": parse_page, "alto": parse_alto}
 
 
-@dataclass
-class TruthLine:
-    polygon: list[Point]
-    baseline: list[Point]  # empty if the file has none
-    text: str
-
-
-@dataclass
-class TruthRegion:
-    polygon: list[Point]
-    lines: list[TruthLine]
-    text: str  # its lines' text, or its own where the lines have none
-
-
-@dataclass
-class TruthPage:
-    width: int
-    height: int
-    image_name: str
-    regions: list[TruthRegion] = field(default_factory=list)  # in reading order
-
-    @property
-    def lines(self) -> list[TruthLine]:
-        return [line for region in self.regions for line in region.lines]
-
-    @property
-    def text(self) -> str:
-        return "\n".join(region.text for region in self.regions if region.text)
+def read_layouts(path: Path) -> list[TruthPage]:
+    """Every page in the file; only ALTO can hold several. Nothing that the file refers to is opened."""
+    parser = etree.XMLParser(resolve_entities="internal", no_network=True, remove_comments=True, remove_pis=True)
+    try:
+        root = etree.fromstring(path.read_bytes(), parser)
+        kind = etree.QName(root).localname
+        if kind not in _PARSERS:
+            raise ValueError(f"neither PAGE nor ALTO: its root element is <{kind}>")
+        pages = [_PARSERS[kind](page) for page in root.iter("{*}Page")]
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+    except etree.XMLSyntaxError as error:
+        hint = " (external entities are never loaded)" if "Entity '" in error.msg else ""
+        raise InputError(f"{path}: not well-formed XML: {' '.join(error.msg.split())}{hint}") from None
+    except ValueError as error:
+        raise InputError(f"{path}: {error}") from None
+    if not pages:
+        raise InputError(f"{path}: has no <Page> element")
+    return pages
 
 
 def read_layout(path: Path) -> TruthPage:
-    page = etree.parse(path, etree.XMLParser(resolve_entities=False, no_network=True)).find("{*}Page")
-    regions = []
-    for region in page.iter("{*}TextRegion"):
-        lines = [
-            TruthLine(_points(line, "Coords"), _points(line, "Baseline"), line.findtext("{*}TextEquiv/{*}Unicode", ""))
-            for line in region.iterfind("{*}TextLine")
-        ]
-        regions.append(TruthRegion(_points(region, "Coords"), lines, "\n".join(line.text for line in lines)))
-    return TruthPage(int(page.get("imageWidth")), int(page.get("imageHeight")), page.get("imageFilename"), regions)
-
-
-def _points(parent: etree._Element, name: str) -> list[Point]:
-    element = parent.find("{*}" + name)
-    pairs = [] if element is None else [pair.split(",") for pair in element.get("points").split()]
-    return [(int(x), int(y)) for x, y in pairs]
+    """The one page in the file."""
+    pages = read_layouts(path)
+    if len(pages) > 1:
+        raise InputError(f"{path}: holds {len(pages)} pages, where one is needed")
+    return pages[0]
