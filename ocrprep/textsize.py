@@ -29,6 +29,11 @@ def stroke_width(gray: Gray) -> float:
     return text_size(gray).stroke
 
 
+def text_window(gray: Gray, heights: float) -> int:
+    """The side of a window that many letters high."""
+    return odd(heights * text_height(gray), least=15)
+
+
 def odd(size: float, least: int = 3) -> int:
     """The odd whole number nearest to a size."""
     return max(int(size) | 1, least)

@@ -1,0 +1,55 @@
+"""Binarizers made of other binarizers."""
+
+from typing import Annotated
+
+import cv2
+import numpy as np
+
+from ocrprep.arrays import Bitmap, Gray
+from ocrprep.binarizers.classical import classical, ink_level
+from ocrprep.binarizers.local_thresholds import niblack, sauvola
+from ocrprep.components import keep_seeded
+from ocrprep.errors import UsageError
+from ocrprep.histogram import above, class_means, histogram
+from ocrprep.paper import flattened, paper_window
+from ocrprep.parameters import Check, Fraction, Signed, Window
+from ocrprep.registry import Step, step
+from ocrprep.textsize import odd, text_size
+
+
+@classical(family="combined", paper="Devendran et al.; Sari, Kefali and Bahi 2014")
+def combined(
+    gray: Gray, window: Window = None, band: Fraction = 0.4, k_niblack: Signed = -0.5, k_sauvola: Signed = 0.15
+) -> Bitmap:
+    """Otsu settles the clearly dark and light pixels. The rest are ink where Niblack and Sauvola agree.
+
+    Ours: all three see the flattened page; unclear pixels are those within `band` of the way from Otsu's threshold
+    to the mean of either class; and a piece of ink must hold a pixel as dark as the mean of Otsu's ink.
+    """
+    size = text_size(gray)
+    window = window or odd(2 * size.stroke + 5)
+    flat = flattened(gray, paper_window(size))
+    level = ink_level(flat)
+    ink, paper = class_means(histogram(flat), level)
+    local = cv2.max(niblack(flat, window, k_niblack), sauvola(flat, window, k_sauvola))
+    bitmap = cv2.min(
+        above(flat, level - band * (level - ink)), cv2.max(local, above(flat, level + band * (paper - level)))
+    )
+    return keep_seeded(bitmap, cv2.bitwise_not(above(flat, ink)))
+
+
+def _voters(methods: str) -> list[Step]:
+    voters = [step("binarizer", spec) for spec in methods.split("+")]
+    if not 2 <= len(voters) <= 255 or any(voter.method.name == "none" for voter in voters):
+        raise UsageError("vote: methods must be two or more binarizers other than none, as in methods=otsu+wolf+su")
+    return voters
+
+
+@classical(family="combined", paper="")
+def vote(gray: Gray, methods: Annotated[str, Check(_voters)] = "combined+su+wolf", device: str = "auto") -> Bitmap:
+    """Ink where more than half of the methods find it. List them with + between."""
+    voters = _voters(methods)
+    for_paper = np.zeros(gray.shape, np.uint8)
+    for voter in voters:
+        for_paper += voter(gray, device=device) >> 7
+    return above(for_paper, (len(voters) - 1) // 2)

@@ -1,0 +1,68 @@
+"""Clean-up steps for a bitmap."""
+
+from typing import Annotated
+
+import cv2
+import numpy as np
+
+from ocrprep.arrays import Bitmap, Gray
+from ocrprep.components import keep_labels, label_ink
+from ocrprep.contrast import SQUARE, steepness
+from ocrprep.parallel import in_tiles
+from ocrprep.parameters import Fraction, Range, Window
+from ocrprep.registry import cleanup
+from ocrprep.textsize import odd, stroke_width
+
+GATOS = "Gatos, Pratikakis and Perantonis 2006"
+
+
+def _side(bitmap: Bitmap, window: int | None) -> int:
+    return min(odd(window or stroke_width(bitmap)), odd(2 * max(bitmap.shape)))
+
+
+@cleanup(paper=GATOS)
+def shrink(bitmap: Bitmap, window: Window = None, share: Fraction = 0.85) -> Bitmap:
+    """Erases ink whose window is more than that share paper."""
+    side = _side(bitmap, window)
+    return cv2.max(bitmap, cv2.threshold(cv2.blur(bitmap, (side, side)), 255 * share, 255, cv2.THRESH_BINARY)[1])
+
+
+@cleanup(paper=GATOS)
+def swell(bitmap: Bitmap, window: Window = None, share: Fraction = 0.5) -> Bitmap:
+    """Fills holes and breaks: paper whose window is more than that share ink, centred within a quarter window of it."""
+    side = _side(bitmap, window)
+    offsets, ones = np.arange(side, dtype=np.float32) - side // 2, np.ones(side, np.float32)
+
+    def fill(tile: Bitmap) -> Bitmap:
+        ink = (tile == 0).astype(np.float32)
+        count, across, down = (
+            cv2.sepFilter2D(ink, -1, *pair) for pair in ((ones, ones), (offsets, ones), (ones, offsets))
+        )
+        centred = np.maximum(np.abs(across), np.abs(down)) < count * side / 4
+        return tile * ~(centred & (count > share * side**2))
+
+    return in_tiles(fill, bitmap, margin=side // 2)
+
+
+@cleanup()
+def despeckle(bitmap: Bitmap, area: Annotated[int | None, Range(1, 10**9)] = None) -> Bitmap:
+    """Drops pieces of ink with fewer pixels than the area, by default about half those of a full stop."""
+    count, labels = label_ink(bitmap)
+    sizes = np.bincount(labels[bitmap == 0], minlength=count)
+    return keep_labels(labels, sizes >= (area or 0.4 * stroke_width(bitmap) ** 2))
+
+
+@cleanup(paper="Yanowitz and Bruckstein 1989")
+def deghost(bitmap: Bitmap, page: Gray, strength: Fraction = 0.45) -> Bitmap:
+    """Drops pieces of ink whose outline has a weak mean gradient.
+
+    Ours: weak is below `strength` times the mean gradient of typical writing, its outlines weighed by their steepness.
+    """
+    count, labels = label_ink(bitmap)
+    outline = cv2.dilate(bitmap, SQUARE) > bitmap
+    if not outline.any():
+        return bitmap.copy()
+    owners, slopes = labels[outline], steepness(page)[outline]
+    totals = np.bincount(owners, slopes, count)
+    means = totals / np.maximum(np.bincount(owners, minlength=count), 1)
+    return keep_labels(labels, means >= strength * np.average(means, weights=totals * means + 1e-9))

@@ -1,0 +1,63 @@
+"""Spread work on one image over this process's threads. Results never depend on how many there are."""
+
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from itertools import pairwise, product
+from typing import TypeVar
+
+import numpy as np
+
+from ocrprep.arrays import Array
+from ocrprep.runtime import thread_count
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+PIXELS_A_THREAD = 120_000  # with fewer, waking a thread costs more than it saves
+
+
+@cache
+def _pool(process: int, helpers: int) -> ThreadPoolExecutor:
+    """Keyed by process, because a forked child has none of its parent's threads."""
+    return ThreadPoolExecutor(helpers, thread_name_prefix="ocrprep")
+
+
+def parallel_map(task: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+    """The caller takes every item that no helper has started, so nested calls and a busy pool cannot block it."""
+    helpers = thread_count() - 1 if len(items) > 1 else 0
+    if not helpers:
+        return [task(item) for item in items]
+    pool = _pool(os.getpid(), helpers)
+    futures = [pool.submit(task, item) for item in items[:-1]]
+    own = {len(futures): task(items[-1])}
+    for place in reversed(range(len(futures))):
+        if futures[place].cancel():
+            own[place] = task(items[place])
+    return [own[place] if place in own else futures[place].result() for place in range(len(items))]
+
+
+def _spans(length: int, count: int) -> list[tuple[int, int]]:
+    return list(pairwise(length * part // count for part in range(count + 1)))
+
+
+def in_strips(task: Callable[[int, int], Result], image: Array, least: int = PIXELS_A_THREAD) -> list[Result]:
+    """Call task(top, bottom) on one strip of rows for each thread."""
+    count = max(1, min(thread_count(), image.size // least, len(image)))
+    return parallel_map(lambda span: task(*span), _spans(len(image), count))
+
+
+def in_tiles(task: Callable[..., Array], *planes: Array, margin: int, side: int = 768) -> Array:
+    """Apply a task that makes a uint8 image to overlapping tiles of the planes, which bounds its working memory."""
+    result = np.empty(planes[0].shape[:2], np.uint8)
+    side = max(side, 4 * margin)
+
+    def fill(tile: tuple[tuple[int, int], ...]) -> None:
+        (top, bottom), (left, right) = tile
+        above, before = min(top, margin), min(left, margin)
+        padded = np.s_[top - above : bottom + margin, left - before : right + margin]
+        made = task(*(np.ascontiguousarray(plane[padded]) for plane in planes))
+        result[top:bottom, left:right] = made[above : above + bottom - top, before : before + right - left]
+
+    parallel_map(fill, list(product(*(_spans(length, -(-length // side)) for length in result.shape))))
+    return result
