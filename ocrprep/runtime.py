@@ -30,12 +30,16 @@ def limit_threads(count: int) -> None:
     cv2.setNumThreads(count)
 
 
+def check_device(device: str) -> None:
+    if device not in DEVICES:
+        raise UsageError(f"unknown device {device!r}: choose {', '.join(DEVICES)}")
+
+
 def providers(device: str) -> list[str]:
     """ONNX Runtime's execution providers for a device."""
     import onnxruntime
 
-    if device not in DEVICES:
-        raise UsageError(f"unknown device {device!r}: choose {', '.join(DEVICES)}")
+    check_device(device)
     has_cuda = "CUDAExecutionProvider" in onnxruntime.get_available_providers()
     if device == "cuda" and not has_cuda:
         raise SetupError("--device cuda needs an NVIDIA GPU and the onnxruntime-gpu package in place of onnxruntime")

@@ -1,0 +1,96 @@
+"""Where a line of text runs, and how to cut it out straight."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from ocrprep.arrays import Array, Gray
+
+
+@dataclass(frozen=True)
+class StripShape:
+    """How a line is laid into a straight strip, in the strip's pixels."""
+
+    height: int = 32
+    body: float = 13.0  # what the line's size is scaled to
+    middle: float = 16.5  # the row on which the spine lies
+    stretch: float = 1.15  # extra horizontal scale, which gives narrow letters room
+    margin: float = 12.0  # kept before and after the line
+
+
+@dataclass(frozen=True, eq=False)
+class TextLine:
+    """A curve through the middle of a line's ink, and the ink's height.
+
+    `size` is four times the ink's mean distance from the spine: a little over the x-height in lower case, and
+    the letters' height in capitals. Unlike a drawn outline it can be measured alike on every source of lines.
+    """
+
+    spine: Array  # n x 2 points (x, y), in reading direction
+    size: float
+
+    @cached_property
+    def _distances(self) -> Array:
+        return np.concatenate([[0], np.cumsum(np.hypot(*np.diff(self.spine, axis=0).T))])
+
+    @property
+    def length(self) -> float:
+        return float(self._distances[-1])
+
+    def points(self, along: Array, below: Array | float = 0.0) -> Array:
+        """Page points at distances `along` the spine (which runs on straight past its ends) and `below` it."""
+        place, direction = self._frame(along)
+        across = (place + 1j * direction * below).astype(np.complex64)
+        return np.stack([across.real, across.imag], axis=-1)
+
+    def _frame(self, along: Array) -> tuple[Array, Array]:
+        """Position and unit direction as complex numbers."""
+        spine, distances = self.spine[:, 0] + 1j * self.spine[:, 1], self._distances
+        steps = np.diff(spine) / np.maximum(np.diff(distances), 1e-6)
+        direction = np.interp(along, (distances[1:] + distances[:-1]) / 2, steps)
+        inside = np.clip(along, 0, distances[-1])
+        return np.interp(inside, distances, spine) + (along - inside) * direction, direction
+
+    def outline(self, above: float, below: float) -> Array:
+        """A polygon reaching the given multiples of the size above and below the spine."""
+        along = self._distances
+        return np.concatenate([self.points(along, -above * self.size), self.points(along[::-1], below * self.size)])
+
+    def reversed(self) -> "TextLine":
+        return TextLine(self.spine[::-1], self.size)
+
+    def along(self, columns: Array, shape: StripShape) -> Array:
+        """Distances along the spine of a strip's columns."""
+        return (columns - shape.margin) * self.size / (shape.body * shape.stretch)
+
+    def cut(self, gray: Gray, shape: StripShape, border: int = cv2.BORDER_REPLICATE) -> Gray:
+        """The line as a straight strip."""
+        zoom = shape.body / self.size
+        width = min(round(self.length * zoom * shape.stretch + 2 * shape.margin), 32_000)  # remap's limit
+        place, direction = self._frame(self.along(np.arange(width) + 0.5, shape))
+        top = place + 1j * direction * (0.5 - shape.middle) / zoom
+        down = 1j * direction / zoom
+        rim = np.concatenate([top, top + down * shape.height])
+        page_height, page_width = gray.shape
+        left, right = _span(rim.real, page_width)
+        upper, lower = _span(rim.imag, page_height)
+        region = gray[upper:lower, left:right]
+        if zoom < 0.7:  # average first, or thin strokes fall between the samples
+            shrunk = [max(1, round(side * zoom * 1.25)) for side in region.shape[::-1]]
+            region = cv2.resize(region, shrunk, interpolation=cv2.INTER_AREA)
+        scale_x, scale_y = region.shape[1] / (right - left), region.shape[0] / (lower - upper)
+        rows = np.arange(shape.height, dtype=np.float32)[:, None]
+        xs = ((top.real - left) * scale_x - 0.5).astype(np.float32) + rows * (down.real * scale_x).astype(np.float32)
+        ys = ((top.imag - upper) * scale_y - 0.5).astype(np.float32) + rows * (down.imag * scale_y).astype(np.float32)
+        return cv2.remap(region, xs, ys, cv2.INTER_CUBIC if zoom > 1 else cv2.INTER_LINEAR, borderMode=border)
+
+
+def straight_line(left: float, right: float, middle: float, size: float) -> TextLine:
+    return TextLine(np.array([[left, middle], [max(right, left + 1), middle]], dtype=float), size)
+
+
+def _span(values: Array, limit: int) -> tuple[int, int]:
+    start = min(max(int(values.min()) - 2, 0), limit - 1)
+    return start, max(min(int(values.max()) + 3, limit), start + 1)

@@ -1,0 +1,47 @@
+"""A model on disk: a folder with its ONNX graph, its Keras weights and a versioned description."""
+
+import json
+from dataclasses import dataclass
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from ocrprep.errors import InputError
+
+FORMAT_VERSION = 1
+GRAPH, WEIGHTS, DESCRIPTION = "model.onnx", "model.weights.h5", "model.json"
+
+
+@dataclass(frozen=True)
+class ModelFolder:
+    path: Path
+    description: dict[str, Any]
+
+    @property
+    def graph(self) -> Path:
+        return self.path / GRAPH
+
+    @property
+    def weights(self) -> Path:
+        return self.path / WEIGHTS
+
+
+def shipped(name: str) -> Path:
+    return Path(str(files("ocrprep.models"))) / name
+
+
+def open_model(path: str | Path | None, kind: str) -> ModelFolder:
+    """The model of a kind in a folder, or the shipped one. No code from the folder is run."""
+    folder = Path(path) if path else shipped(kind)
+    try:
+        description = json.loads((folder / DESCRIPTION).read_bytes())
+        version, found = int(description["format_version"]), description["kind"]
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise InputError(f"{folder}: not a model folder (no readable {DESCRIPTION})") from error
+    if version > FORMAT_VERSION:
+        raise InputError(f"{folder}: model format {version} needs a newer ocrprep")
+    if found != kind:
+        raise InputError(f"{folder}: holds a {found} model, where a {kind} model is needed")
+    if not (folder / GRAPH).is_file():
+        raise InputError(f"{folder}: {GRAPH} is missing")
+    return ModelFolder(folder, description)

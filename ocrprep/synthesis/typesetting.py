@@ -1,0 +1,143 @@
+"""Setting one line of text as ink, with the unevenness of type, typewriter or pen."""
+
+import random
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from ocrprep.alphabet import label
+from ocrprep.arrays import Gray
+from ocrprep.layout.textline import TextLine, straight_line
+from ocrprep.synthesis.texts import with_long_s
+from ocrprep.synthesis.typefaces import X_HEIGHT, Glyph, Typeface, built_in_typeface
+
+HEIGHT, BASELINE, MARGIN = 4 * X_HEIGHT, 58, X_HEIGHT
+_KIND_SHARES = {"serif": 0.38, "sans": 0.24, "mono": 0.2, "script": 0.1, "blackletter": 0.08}
+_OFFICE_FACES = re.compile(r"liberation|nimbus|dejavu|termes|heros|schola|c059|carlito|courier|old.?standard|cmunrm")
+_LIGATURES = {"fi": "ﬁ", "fl": "ﬂ", "ff": "ﬀ", "ſt": "ﬅ"}
+
+
+@dataclass(frozen=True)
+class Style:
+    face: Typeface
+    tracking: float = 0.0  # extra pixels after each letter
+    word_space: float = 1.0  # times the face's own
+    wobble: float = 0.0  # pixels by which letters stray
+    uneven_ink: float = 0.0
+    small_capitals: bool = False
+    long_s: bool = False
+    bookish: bool = False  # ligatures and curly quotes
+    spaced_marks: bool = False  # a thin space before ; : ! ?
+    width: float = 1.0
+    slant: float = 0.0
+
+
+@dataclass
+class SetLine:
+    ink: Gray  # coverage from 0 to 255, HEIGHT rows
+    text: str  # without the characters that the face lacks
+    line: TextLine
+
+
+class Styles:
+    """Random styles over a collection of typefaces."""
+
+    def __init__(self, faces: Sequence[Typeface] = ()) -> None:
+        self._faces: dict[str, list[Typeface]] = defaultdict(list)
+        for face in faces or [built_in_typeface()]:
+            common = _OFFICE_FACES.search(face.name) or "fraktur" in face.name
+            self._faces[face.kind] += [face] * (4 if face.is_plain else 1) * (4 if common else 1)
+
+    def pick(self, rng: random.Random, kinds: Sequence[str] = ()) -> Style:
+        kinds = [kind for kind in kinds if kind in self._faces] or list(self._faces)
+        kind = rng.choices(kinds, [_KIND_SHARES[kind] for kind in kinds])[0]
+        script, mono, rough = kind == "script", kind == "mono", rng.random() < 0.35
+        spaced = not script and rng.random() < 0.04
+        tracking = rng.uniform(4, 12) if spaced else 0 if script else rng.triangular(-1.5, 2.5, 0)
+        return Style(
+            face=rng.choice(self._faces[kind]),
+            tracking=tracking,
+            word_space=(1 if mono else rng.triangular(0.7, 2.4, 1)) + spaced * tracking / 6,
+            wobble=rng.uniform(0.2, 1.0) * rough,
+            uneven_ink=rng.uniform(0, 0.6) * rough * (not script),
+            small_capitals=kind == "serif" and rng.random() < 0.04,
+            long_s=rng.random() < {"serif": 0.2, "blackletter": 0.9}.get(kind, 0),
+            bookish=not mono and not spaced and rng.random() < 0.7,
+            spaced_marks=kind == "serif" and rng.random() < 0.4,
+            width=rng.triangular(0.62, 1.15, 0.95) if mono else rng.triangular(0.8, 1.2),
+            slant=rng.uniform(-0.15, 0.35) if script else rng.uniform(0.1, 0.25) * (rng.random() < 0.04),
+        )
+
+
+def set_line(text: str, style: Style, rng: random.Random, limit: float = 1e9) -> SetLine:
+    """Set as many whole words as fit in `limit` pixels, and at least one."""
+    face = style.face
+    if face.capitals_only:
+        text = label(text.upper())
+    if style.long_s and face.glyph("ſ"):
+        text = with_long_s(text)
+    text = label("".join(filter(face.glyph, text))) or "x"
+    placed: list[tuple[Glyph, float]] = []
+    x, words = float(MARGIN), []
+    space = max(glyph.advance if (glyph := face.glyph(" ")) else 0, 0.42 * X_HEIGHT) * style.word_space
+    for word in text.split():
+        glyphs = _glyphs(word, style)
+        if words and (x - MARGIN + sum(glyph.advance + style.tracking for glyph in glyphs)) * style.width > limit:
+            break
+        for glyph in glyphs:
+            placed.append((glyph, x))
+            x += glyph.advance + style.tracking
+        x += space * rng.uniform(0.9, 1.15) * (rng.uniform(1.5, 5) if rng.random() < 0.02 else 1)
+        words.append(word)
+    ink = np.zeros((HEIGHT, round(x) + MARGIN), np.uint8)
+    for glyph, x in placed:
+        stamp = glyph.ink
+        if style.uneven_ink:
+            stamp = (stamp * np.float32(1 - style.uneven_ink * rng.random() ** 2)).astype(np.uint8)
+        left = round(x + glyph.left + rng.gauss(0, style.wobble))
+        stamp_ink(ink, stamp, left, round(BASELINE + glyph.top + rng.gauss(0, style.wobble)))
+    if style.slant or style.width != 1:
+        matrix = np.array([[style.width, -style.slant, style.slant * BASELINE], [0, 1, 0]])
+        ink = cv2.warpAffine(ink, matrix, (round(ink.shape[1] * style.width), HEIGHT))
+    return SetLine(ink, " ".join(words), _measure(ink))
+
+
+def stamp_ink(canvas: Gray, ink: Gray, left: int, top: int) -> None:
+    """Add ink to a canvas, dropping what falls outside it."""
+    target = canvas[max(top, 0) : max(top + ink.shape[0], 0), max(left, 0) : max(left + ink.shape[1], 0)]
+    source = ink[max(-top, 0) :, max(-left, 0) :][: target.shape[0], : target.shape[1]]
+    np.maximum(target, source, out=target)
+
+
+def _glyphs(word: str, style: Style) -> list[Glyph]:
+    face = style.face
+    if style.bookish:
+        curly = re.sub(r'^"', "“", re.sub(r"^'", "‘", word)).replace('"', "”").replace("'", "’")
+        word = curly if all(map(face.glyph, curly)) else word
+        for letters, ligature in _LIGATURES.items():
+            if letters in word and face.glyph(ligature) and not style.small_capitals:
+                word = word.replace(letters, ligature)
+    glyphs = []
+    for character in word:
+        glyph = face.glyph(character)
+        assert glyph
+        if style.small_capitals and character.islower() and (capital := face.glyph(character.upper()[0])):
+            ink = cv2.resize(capital.ink, None, fx=0.8, fy=0.75, interpolation=cv2.INTER_AREA)
+            glyph = Glyph(ink, round(0.8 * capital.left), round(0.75 * capital.top), 0.8 * capital.advance + 1)
+        elif style.spaced_marks and character in ";:!?" and character == word[-1]:
+            glyph = glyph._replace(left=glyph.left + 6, advance=glyph.advance + 6)
+        glyphs.append(glyph)
+    return glyphs
+
+
+def _measure(ink: Gray) -> TextLine:
+    mass = cv2.reduce(ink, 1, cv2.REDUCE_SUM, dtype=cv2.CV_32F).ravel() + 1e-3
+    rows = np.arange(len(ink)) + 0.5
+    middle = float(np.average(rows, weights=mass))
+    size = 4 * float(np.average(np.abs(rows - middle), weights=mass))
+    left, _, width, _ = cv2.boundingRect(ink)
+    return straight_line(left, left + width, middle, max(size, 0.9 * X_HEIGHT))

@@ -1,0 +1,91 @@
+"""Batches of lines for the recogniser: real and synthetic, each damaged and cut anew."""
+
+import random
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+import cv2
+import numpy as np
+
+from ocrprep.arrays import Array
+from ocrprep.layout.ink import strip_ink
+from ocrprep.layout.textline import StripShape, TextLine
+from ocrprep.synthesis import defects
+from ocrprep.synthesis.lines import LineSample
+
+FRAME = 4  # strip columns for each output of the network
+WIDEST = 1600
+_POOL = 384  # lines drawn at a time, to be batched by width
+
+
+def augmented(sample: LineSample, shape: StripShape, rng: random.Random, severity: float) -> Array:
+    """A line's ink after random damage, cut as inexactly as a line finder might."""
+    gray, line = sample.image, sample.line
+    if rng.random() < 0.25:
+        gray = _reshaped(gray, line.size, rng)
+    if rng.random() < 0.8:
+        gray = defects.to_bytes(defects.weather(defects.to_lightness(gray), line.size, rng, severity))
+    if rng.random() < 0.2 * severity and (zoom := rng.uniform(6, 12) / line.size) < 0.9:
+        gray = cv2.resize(gray, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
+        line = TextLine(line.spine * zoom, line.size * zoom)
+    if rng.random() < 0.14 and line.size > 7.5:
+        gray = defects.threshold(gray, line.size, rng)
+    elif rng.random() < 0.15 * severity:
+        gray = defects.jpeg(gray, rng)
+    knots = 2 + int(line.length / line.size / 8)
+    along = np.linspace(line.size * rng.uniform(-0.5, 0.3), line.length + line.size * rng.uniform(-0.3, 0.5), knots)
+    if along[-1] - along[0] < line.size / 4:
+        along = np.array([0, line.length])
+    stray = min(0.05 * line.size, 0.02 * line.length)
+    below = rng.gauss(0, 0.06) * line.size + np.array([rng.gauss(0, stray) for _ in along])
+    loose = TextLine(line.points(along, below).astype(float), line.size * rng.lognormvariate(0, 0.09))
+    shape = replace(shape, stretch=shape.stretch * rng.lognormvariate(0, 0.09))
+    return strip_ink(loose.cut(gray, shape), shape)
+
+
+def _reshaped(gray: Array, size: float, rng: random.Random) -> Array:
+    """Other letters from the same ones: slanted, warped, and bolder or thinner."""
+    xs, ys = np.meshgrid(*(np.arange(side, dtype=np.float32) for side in gray.shape[::-1]))
+    scale = size * rng.uniform(0.6, 1.5)
+    xs += (ys - len(gray) / 2) * rng.gauss(0, 0.1) + defects.clouds(gray.shape, scale, rng) * (0.06 * scale)
+    ys += defects.clouds(gray.shape, scale, rng) * (0.045 * scale)
+    gray = cv2.remap(gray, xs, ys, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    changed = rng.choice([cv2.erode, cv2.erode, cv2.dilate])(gray, np.ones((2, 2), np.uint8))
+    share = rng.random() * min(1, size / 18)
+    return cv2.addWeighted(changed, share, gray, 1 - share, 0)
+
+
+def line_batches(
+    draw: Callable[[], tuple[Array, str]], alphabet: str, columns: int, rng: random.Random
+) -> Iterator[tuple[Array, Array]]:
+    """Batches of about `columns` strip columns in all, with labels counted from 1 and padded with 0."""
+    codes = {character: code for code, character in enumerate(alphabet, 1)}
+    batch: list[tuple[Array, str]] = []
+    while True:
+        pool = batch + [_with_room(*draw()) for _ in range(_POOL)]
+        batches, batch = [], []
+        for ink, text in sorted(pool, key=lambda item: item[0].shape[1], reverse=rng.random() < 0.5):
+            batch.append((ink, text))
+            if len(batch) * _padded_width(batch) >= columns:
+                batches.append(batch)
+                batch = []
+        rng.shuffle(batches)
+        for lines in batches:
+            inks = np.zeros((len(lines), len(lines[0][0]), _padded_width(lines), 1), np.float32)
+            labels = np.zeros((len(lines), max(1, *(len(text) for _, text in lines))), np.int32)
+            for row, (ink, text) in enumerate(lines):
+                inks[row, :, : ink.shape[1], 0] = ink
+                labels[row, : len(text)] = [codes[character] for character in text]
+            yield inks, labels
+
+
+def _padded_width(lines: Sequence[tuple[Array, str]]) -> int:
+    return -(-max(ink.shape[1] for ink, _ in lines) // 32) * 32
+
+
+def _with_room(ink: Array, text: str) -> tuple[Array, str]:
+    """The strip, resized if need be: CTC needs a frame for each character and one between doubled ones."""
+    needed = FRAME * round(1.1 * (len(text) + sum(a == b for a, b in pairwise(text))) + 2)
+    width = max(min(ink.shape[1], WIDEST), needed)
+    return ink if width == ink.shape[1] else cv2.resize(ink, (width, len(ink))), text

@@ -1,0 +1,135 @@
+"""The one training loop: a time budget, checkpoints to resume from, and the best weights kept."""
+
+import io
+import json
+import random
+import time
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any, Protocol
+
+import keras
+import numpy as np
+
+from ocrprep.arrays import Array
+from ocrprep.batch.atomic import write_atomically
+from ocrprep.errors import InputError
+from ocrprep.training.backend import fast_precision
+from ocrprep.training.optimizer import ConvolutionMuon
+
+CHECKPOINT_VERSION = 1
+Predict = Callable[[Array], Array]
+Batch = tuple[Array, Array]
+
+
+class Task(Protocol):
+    """What is particular to one kind of model."""
+
+    description: dict[str, Any]  # goes into model.json
+    measure: str  # what `error` counts
+
+    def network(self) -> keras.Model:
+        """A new network, holding the starting weights."""
+
+    def loss(self, targets: Any, outputs: Any) -> Any: ...
+
+    def batches(self, rng: random.Random) -> Iterator[Batch]: ...
+
+    def error(self, predict: Predict) -> float:
+        """The error on the held-out data, in percent."""
+
+
+@dataclass
+class Progress:
+    recipe: str  # a digest of the data and settings; a checkpoint of another recipe is not resumed
+    seconds: float = 0.0
+    steps: int = 0
+    loss: float = 0.0
+    first_error: float = 0.0
+    last_error: float = 0.0
+    best_error: float = 0.0
+    format_version: int = CHECKPOINT_VERSION
+
+
+def fit(
+    task: Task, seconds: float, rate: float, checkpoint: Path, recipe: str, report: Callable[[Progress], None]
+) -> tuple[list[Array], Progress]:
+    """Train until `seconds` are spent, those before an interruption included, and return the best weights."""
+    network = _compiled(task)
+    variables = [*network.weights, *network.optimizer.variables]
+
+    def predict(batch: Array) -> Array:
+        return np.asarray(network.predict_on_batch(batch), np.float32)
+
+    if checkpoint.exists():
+        progress, best = _resume(checkpoint, recipe, variables)
+    else:
+        error = task.error(predict)
+        progress, best = Progress(recipe, first_error=error, last_error=error, best_error=error), network.get_weights()
+    started, interval = time.monotonic() - progress.seconds, min(max(seconds / 10, 5), 300)
+    due = progress.seconds + interval
+    for inputs, targets in _prefetched(task.batches(random.Random(progress.steps))):
+        if progress.seconds >= seconds:
+            break
+        network.optimizer.learning_rate = rate * _schedule(progress.steps, progress.seconds / seconds)
+        loss = float(network.train_on_batch(inputs, targets))
+        network.reset_metrics()
+        progress.steps += 1
+        progress.loss += (loss - progress.loss) / min(progress.steps, 200)
+        progress.seconds = time.monotonic() - started
+        if progress.seconds >= min(due, seconds):
+            progress.last_error = task.error(predict)
+            if progress.last_error <= progress.best_error:
+                progress.best_error, best = progress.last_error, network.get_weights()
+            _save(checkpoint, progress, variables, best)
+            due = time.monotonic() - started + interval
+        report(progress)
+    return best, progress
+
+
+def _compiled(task: Task) -> keras.Model:
+    precision = fast_precision()
+    keras.config.set_dtype_policy("mixed_bfloat16" if precision == "bfloat16" else "float32")
+    network = task.network()
+    keras.config.set_dtype_policy("float32")
+    jit = keras.backend.backend() == "jax"
+    network.compile(ConvolutionMuon(0.0, decay=0.06, precision=precision), task.loss, jit_compile=jit)
+    network.optimizer.build(network.trainable_variables)
+    return network
+
+
+def _schedule(step: int, spent: float) -> float:
+    """A short warm-up, a plateau, then a straight fall to nothing as the time runs out."""
+    return min((step + 1) / 60, 1, (1 - spent) / 0.8 + 0.005)
+
+
+def _prefetched(batches: Iterator[Batch]) -> Iterator[Batch]:
+    """Make batches on a second thread while the network trains."""
+    with ThreadPoolExecutor(1) as pool:
+        ahead = deque(pool.submit(next, batches) for _ in range(12))
+        while True:
+            ahead.append(pool.submit(next, batches))
+            yield ahead.popleft().result()
+
+
+def _save(checkpoint: Path, progress: Progress, variables: list[Any], best: list[Array]) -> None:
+    arrays: dict[str, Any] = {f"now{index}": variable.numpy() for index, variable in enumerate(variables)}
+    arrays |= {f"best{index}": weights for index, weights in enumerate(best)}
+    data = io.BytesIO()
+    np.savez(data, progress=json.dumps(asdict(progress)), **arrays)
+    write_atomically(checkpoint, data.getvalue())
+
+
+def _resume(checkpoint: Path, recipe: str, variables: list[Any]) -> tuple[Progress, list[Array]]:
+    with np.load(checkpoint) as saved:
+        state = json.loads(saved["progress"].item())
+        if state["format_version"] > CHECKPOINT_VERSION:
+            raise InputError(f"{checkpoint}: this checkpoint needs a newer ocrprep")
+        if state["recipe"] != recipe:
+            raise InputError(f"{checkpoint}: left by a run on other data or settings; delete it to start anew")
+        for index, variable in enumerate(variables):
+            variable.assign(saved[f"now{index}"])
+        return Progress(**state), [saved[name] for name in saved.files if name.startswith("best")]

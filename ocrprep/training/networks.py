@@ -1,0 +1,68 @@
+"""The Keras networks. Each is rebuilt from the few numbers in its model's description."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import keras
+from keras import layers
+
+Tensor = Any
+
+
+class BatchNorm(layers.BatchNormalization):
+    """Keras's layer, on TensorFlow's fused kernel while training: a step on a CPU takes a fifth less time."""
+
+    def call(self, inputs: Tensor, training: bool | None = None, mask: Tensor = None) -> Tensor:
+        if not (training and self.trainable and keras.backend.backend() == "tensorflow"):
+            return super().call(inputs, training, mask)
+        import tensorflow as tf
+
+        outputs, mean, variance = tf.compat.v1.nn.fused_batch_norm(inputs, self.gamma, self.beta, epsilon=self.epsilon)
+        for moving, now in ((self.moving_mean, mean), (self.moving_variance, variance)):
+            moving.assign(self.momentum * moving + (1 - self.momentum) * now)
+        return outputs
+
+
+def _convolve(x: Tensor, filters: int, kernel: Any = 3, strides: Any = 1, padding: str = "same") -> Tensor:
+    x = layers.Conv2D(filters, kernel, strides, padding, use_bias=False)(x)
+    return layers.ReLU()(BatchNorm(momentum=0.97)(x))
+
+
+def line_reader(classes: int, height: int, widths: Sequence[int], features: int, kernels: Sequence[int]) -> keras.Model:
+    """Slides along a line and gives, for every fourth column, scores for each character and the features behind them.
+
+    Class 0 is CTC's blank.
+    """
+    ink = keras.Input((height, None, 1), name="ink")
+    fine, middle, coarse = widths
+    x = _convolve(ink, fine, 4, 2)
+    x = _convolve(x, middle, 3, 2)
+    x = x + _convolve(x, middle)
+    x = _convolve(x, coarse, 3, (2, 1))
+    x = x + _convolve(x, coarse)
+    x = _convolve(x, features, (height // 8, 1), padding="valid")
+    for kernel in kernels:
+        x = x + _convolve(x, features, (1, kernel))
+    x = layers.Identity(name="features")(x)
+    scores = layers.Conv2D(classes, 1, name="characters")(layers.Dropout(0.05)(x))
+    return keras.Model(ink, scores)
+
+
+def u_net(inputs: int, outputs: int, widths: Sequence[int], stem: int, upscale: int) -> keras.Model:
+    """A U-Net whose first layer has the stride `stem` and whose last spreads each cell over `upscale` pixels a side.
+
+    Sides must be multiples of stem * 2 ** (len(widths) - 1).
+    """
+    image = keras.Input((None, None, inputs), name="image")
+    x = _convolve(image, widths[0], 2 * stem, stem)
+    skips = []
+    for width in widths[1:]:
+        skips.append(x)
+        x = _convolve(x, width, 3, 2)
+        x = x + _convolve(x, width)
+    x = x + _convolve(x, widths[-1])
+    for skip in reversed(skips):
+        width = skip.shape[-1]
+        x = skip + layers.Conv2DTranspose(width, 2, 2, use_bias=False)(x)
+        x = _convolve(x, width)
+    return keras.Model(image, layers.Conv2DTranspose(outputs, upscale, upscale, name="maps")(x))

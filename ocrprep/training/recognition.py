@@ -1,0 +1,97 @@
+"""Training the recogniser."""
+
+import random
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from typing import Any
+
+import keras
+import numpy as np
+from rapidfuzz.distance import Levenshtein
+
+from ocrprep.alphabet import ALPHABET
+from ocrprep.arrays import Array
+from ocrprep.engines.decoding import best_path
+from ocrprep.layout.ink import strip_ink
+from ocrprep.layout.textline import StripShape
+from ocrprep.modelfolder import ModelFolder
+from ocrprep.synthesis.lines import LineMaker, LineSample
+from ocrprep.training.ctc import ctc_loss
+from ocrprep.training.holdout import spread
+from ocrprep.training.line_batches import augmented, line_batches
+from ocrprep.training.loop import Batch, Predict
+from ocrprep.training.networks import line_reader
+
+SIZES: dict[str, dict[str, Any]] = {
+    "tiny": {"widths": [16, 24, 32], "features": 96, "kernels": [3]},
+    "standard": {"widths": [32, 64, 96], "features": 256, "kernels": [3, 3, 3, 3, 3, 3]},
+}
+
+
+class Recognition:
+    measure = "character error"
+
+    def __init__(
+        self,
+        training: Sequence[LineSample],
+        held_out: Sequence[LineSample],
+        maker: LineMaker,
+        synthetic: float,
+        base: ModelFolder | None,
+        size: str,
+    ) -> None:
+        self._base, self._maker, self._synthetic = base, maker, synthetic if training else 1
+        start = base.description if base else {"alphabet": ALPHABET, "strip": asdict(StripShape())}
+        self.alphabet = _extended(start["alphabet"], training)
+        self.added = self.alphabet[len(start["alphabet"]) :]
+        self.description = {
+            "kind": "recogniser",
+            "alphabet": self.alphabet,
+            "strip": start["strip"],
+            "network": start.get("network", SIZES[size]),
+        }
+        self._shape = StripShape(**start["strip"])
+        self._training = [sample for sample in training if set(sample.text) <= set(self.alphabet)]
+        self._columns = 12_288 if size == "standard" and not 0 < len(training) < 5000 else 4096
+        self.held_out = spread(held_out, 700)
+        self._held_out_ink = [strip_ink(s.line.cut(s.image, self._shape), self._shape) for s in self.held_out]
+
+    def network(self) -> keras.Model:
+        network = self._reader(self.alphabet)
+        if self._base:
+            base = self._reader(self._base.description["alphabet"])
+            base.load_weights(self._base.weights)
+            *hidden, kernel, bias = base.get_weights()
+            extra = (0, len(self.added))
+            kernel = np.pad(kernel, [(0, 0)] * 3 + [extra])
+            network.set_weights([*hidden, kernel, np.pad(bias, extra, constant_values=-3)])
+        return network
+
+    def _reader(self, alphabet: str) -> keras.Model:
+        return line_reader(len(alphabet) + 1, self._shape.height, **self.description["network"])
+
+    def loss(self, targets: Any, outputs: Any) -> Any:
+        return ctc_loss(targets, outputs)
+
+    def batches(self, rng: random.Random) -> Iterator[Batch]:
+        def draw() -> tuple[Array, str]:
+            synthetic = rng.random() < self._synthetic
+            sample = self._maker.make(rng) if synthetic else rng.choice(self._training)
+            return augmented(sample, self._shape, rng, severity=1.0 if synthetic else 0.85), sample.text
+
+        return line_batches(draw, self.alphabet, self._columns, rng)
+
+    def readings(self, predict: Predict) -> list[str]:
+        """The held-out lines as the network reads them."""
+        return [best_path(predict(ink[None, :, :, None])[0, 0], self.alphabet) for ink in self._held_out_ink]
+
+    def error(self, predict: Predict) -> float:
+        truths = [sample.text for sample in self.held_out]
+        return 100 * sum(map(Levenshtein.distance, truths, self.readings(predict))) / sum(map(len, truths))
+
+
+def _extended(alphabet: str, samples: Sequence[LineSample]) -> str:
+    """The alphabet with the samples' other characters, unless they are rarer than 1 in 20,000."""
+    counts = Counter(character for sample in samples for character in sample.text)
+    return alphabet + "".join(sorted(c for c, n in counts.items() if c not in alphabet and n * 20_000 >= counts.total()))
