@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from ocrprep.arrays import Array, Gray
-from ocrprep.histogram import above_otsu
+from ocrprep.histogram import LEVELS, above_otsu, histogram, otsu_level, quantile
 from ocrprep.parallel import in_tiles
 from ocrprep.textsize import MIN_CONTRAST
 
@@ -43,3 +43,14 @@ def steepness(gray: Gray) -> Gray:
 def canny(gray: Gray, low: float, high: float) -> Array:
     """Canny's edges, with thresholds in the units of `steepness`."""
     return cv2.Canny(gray, 4 * low, 4 * high, L2gradient=True)
+
+
+def edge_strength(steep: Gray, share: float = 0.9) -> int:
+    """The steepness of a page's strong edges: that quantile of what Otsu's method counts as steep."""
+    counts = histogram(steep)
+    return max(quantile(counts * (otsu_level(counts) < LEVELS), share), MIN_CONTRAST)
+
+
+def denoised(gray: Gray, stroke: float) -> Gray:
+    """As much blur as finding the edges of such strokes needs."""
+    return cv2.GaussianBlur(gray, (0, 0), max(0.6, stroke / 12))

@@ -58,6 +58,14 @@ def reduce(gray: Gray, factor: int) -> Gray:
     return cv2.resize(gray[: height * down, : width * across], (width, height), interpolation=cv2.INTER_AREA)
 
 
+def busiest_square(activity: Gray, side: int) -> tuple[slice, slice]:
+    """Where a square of that side has the highest mean."""
+    factor = side // 8
+    sums = cv2.blur(reduce(activity, factor).astype(np.float32), (8, 8), anchor=(0, 0), borderType=cv2.BORDER_CONSTANT)
+    top, left = np.multiply(np.unravel_index(sums.argmax(), sums.shape), factor)
+    return np.s_[top : top + side, left : left + side]
+
+
 def _densest(gray: Gray, centres: Array, side: int) -> Gray:
     """A square of the page that holds many of the centres."""
     middle = np.array(gray.shape[::-1]) / 2

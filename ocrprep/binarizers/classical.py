@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 import cv2
 
 from ocrprep.arrays import Bitmap, Gray, Image
+from ocrprep.components import keep_seeded
 from ocrprep.histogram import above, class_means, histogram, otsu_level, quantile
 from ocrprep.registry import Function, binarizer
 from ocrprep.textsize import MIN_CONTRAST
@@ -35,16 +36,36 @@ def _is_bitonal(image: Image) -> bool:
     return not any(cv2.countNonZero(cv2.inRange(part, (1,), (254,))) for part in (image[middle : middle + 1], image))
 
 
-def ink_level(flat: Gray) -> int:
-    """Otsu's threshold for an evenly lit page, held below the paper's grain so that a blank page stays blank."""
+class Tones(NamedTuple):
+    """Three levels of an evenly lit page."""
+
+    ink: float
+    threshold: int
+    paper: float
+
+    def toward_ink(self, share: float) -> float:
+        return self.threshold - share * (self.threshold - self.ink)
+
+    def toward_paper(self, share: float) -> float:
+        return self.threshold + share * (self.paper - self.threshold)
+
+
+def tones(flat: Gray) -> Tones:
+    """Otsu's threshold and its class means. It stays below the paper's grain, so that a blank page stays blank."""
     counts = histogram(flat)
     level = otsu_level(counts)
-    paper = quantile(counts, 0.6)
-    grain = quantile(counts, 0.9) - paper  # about one deviation, from the side that ink does not disturb
-    if paper - class_means(counts, level)[0] < max(3 * grain, MIN_CONTRAST):
-        return max(0, min(level, paper - max(5 * grain, MIN_CONTRAST)))
-    return level
+    usual = quantile(counts, 0.6)
+    grain = quantile(counts, 0.9) - usual  # about one deviation, from the side that ink does not disturb
+    if usual - class_means(counts, level)[0] < max(3 * grain, MIN_CONTRAST):
+        level = max(0, min(level, usual - max(5 * grain, MIN_CONTRAST)))
+    ink, paper = class_means(counts, level)
+    return Tones(ink, level, paper)
 
 
 def split_flat(flat: Gray) -> Bitmap:
-    return above(flat, ink_level(flat))
+    return above(flat, tones(flat).threshold)
+
+
+def keep_dark(bitmap: Bitmap, flat: Gray, level: float) -> Bitmap:
+    """The pieces of ink that are at least that dark somewhere."""
+    return keep_seeded(bitmap, cv2.bitwise_not(above(flat, level)))

@@ -6,11 +6,10 @@ import cv2
 import numpy as np
 
 from ocrprep.arrays import Bitmap, Gray
-from ocrprep.binarizers.classical import classical, ink_level
+from ocrprep.binarizers.classical import classical, keep_dark, tones
 from ocrprep.binarizers.local_thresholds import niblack, sauvola
-from ocrprep.components import keep_seeded
 from ocrprep.errors import UsageError
-from ocrprep.histogram import above, class_means, histogram
+from ocrprep.histogram import above
 from ocrprep.paper import flattened, paper_window
 from ocrprep.parameters import Check, Fraction, Signed, Window
 from ocrprep.registry import Step, step
@@ -19,23 +18,20 @@ from ocrprep.textsize import odd, text_size
 
 @classical(family="combined", paper="Devendran et al.; Sari, Kefali and Bahi 2014")
 def combined(
-    gray: Gray, window: Window = None, band: Fraction = 0.4, k_niblack: Signed = -0.5, k_sauvola: Signed = 0.15
+    gray: Gray, window: Window = None, band: Fraction = 0.35, k_niblack: Signed = -0.2, k_sauvola: Signed = 0.05
 ) -> Bitmap:
     """Otsu settles the clearly dark and light pixels. The rest are ink where Niblack and Sauvola agree.
 
     Ours: all three see the flattened page; unclear pixels are those within `band` of the way from Otsu's threshold
-    to the mean of either class; and a piece of ink must hold a pixel as dark as the mean of Otsu's ink.
+    to the mean of either class; and a piece of ink must hold a pixel nearly as dark as the mean of Otsu's ink.
     """
     size = text_size(gray)
-    window = window or odd(2 * size.stroke + 5)
+    window = window or odd(3 * size.stroke + 5)
     flat = flattened(gray, paper_window(size))
-    level = ink_level(flat)
-    ink, paper = class_means(histogram(flat), level)
+    page = tones(flat)
     local = cv2.max(niblack(flat, window, k_niblack), sauvola(flat, window, k_sauvola))
-    bitmap = cv2.min(
-        above(flat, level - band * (level - ink)), cv2.max(local, above(flat, level + band * (paper - level)))
-    )
-    return keep_seeded(bitmap, cv2.bitwise_not(above(flat, ink)))
+    bitmap = cv2.min(above(flat, page.toward_ink(band)), cv2.max(local, above(flat, page.toward_paper(band))))
+    return keep_dark(bitmap, flat, page.toward_ink(0.8))
 
 
 def _voters(methods: str) -> list[Step]:

@@ -11,8 +11,8 @@ def cheapest_ink(gain: Array, across: Array, down: Array, relief: Gray | None = 
     """Minimise the cost of unlike neighbours less the gain of the ink. Of equal labellings it takes the least ink.
 
     `gain` is each pixel's whole-number preference for ink. `across` (one column fewer) and `down` (one row fewer) are
-    the costs, below 2**14, of differing from the next pixel. The Laplacian of `relief` is added to the gain: as it is the
-    divergence of the gradient, the gradient is a flow that settles most of it before the search begins.
+    the costs, below 2**14, of differing from the next pixel. The Laplacian of `relief` is added to the gain. It is the
+    divergence of the gradient, so the gradient is a flow that settles most of it before the search begins.
     """
     from ocrprep.kernels.mincut import FREE, saturate
 

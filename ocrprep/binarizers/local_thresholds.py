@@ -94,7 +94,7 @@ def _midrange(gray: Gray, window: int, contrast: float, fallback: float) -> Bitm
 
 
 @classical(family="local", paper="Bernsen 1986")
-def bernsen(gray: Gray, window: Window = None, contrast: Level = 50, level: Level = 0) -> Bitmap:
+def bernsen(gray: Gray, window: Window = None, contrast: Level = 60, level: Level = 0) -> Bitmap:
     """(max + min)/2, or the fixed level where max − min is at most the contrast limit."""
     return _midrange(gray, window or text_window(gray, 2), contrast, level)
 
