@@ -8,6 +8,9 @@ from ocrprep.errors import InputError, OcrprepError, SetupError, UsageError
 
 if TYPE_CHECKING:
     from ocrprep.chain import binarize
+    from ocrprep.evaluation.comparison import evaluate
+    from ocrprep.evaluation.scoring import score
+    from ocrprep.formats import load, save
     from ocrprep.pipeline import read
 
 __version__ = "0.1.0"
@@ -23,11 +26,16 @@ __all__ = [
     "UsageError",
     "Word",
     "binarize",
+    "evaluate",
+    "load",
     "read",
+    "save",
+    "score",
 ]
 
 # Imported on first use, so that `ocrprep --help` loads no numerical library.
-_HOMES = {"binarize": "chain", "read": "pipeline"}
+_HOMES = {"binarize": "chain", "load": "formats", "read": "pipeline", "save": "formats"}
+_HOMES |= {"evaluate": "evaluation.comparison", "score": "evaluation.scoring"}
 
 
 def __getattr__(name: str) -> Any:

@@ -64,7 +64,7 @@ def page_count(source: Source, max_megapixels: float = MAX_MEGAPIXELS) -> int:
     with _naming(source):
         if not _is_encoded(source):
             return 1
-        with _stream(source) as stream:
+        with open_stream(source) as stream:
             if _kind(stream) not in ("PDF", "TIFF"):
                 return 1
         with _opened(source, max_megapixels) as file:
@@ -75,8 +75,13 @@ def file_kind(source: Source) -> str | None:
     """The file format, such as "JPEG" or "PDF", whatever the suffix says. None for pixels in memory."""
     if not _is_encoded(source):
         return None
-    with _naming(source), _stream(source) as stream:
+    with _naming(source), open_stream(source) as stream:
         return _kind(stream)
+
+
+def encoded_bytes(source: Source) -> bytes:
+    with _naming(source), open_stream(source) as stream:
+        return stream.read()
 
 
 def _path(source: Source) -> Path | None:
@@ -87,7 +92,7 @@ def _is_encoded(source: Source) -> bool:
     return isinstance(source, str | os.PathLike | bytes | bytearray | memoryview)
 
 
-def _stream(source: Source) -> BinaryIO:
+def open_stream(source: Source) -> BinaryIO:
     if isinstance(source, bytes | bytearray | memoryview):
         return io.BytesIO(source)
     path = _path(source)
@@ -105,7 +110,7 @@ def _kind(stream: BinaryIO) -> str:
 @contextmanager
 def _opened(source: Source, max_megapixels: float) -> Iterator[PdfFile | RasterFile]:
     with ExitStack() as stack:
-        stream = stack.enter_context(_stream(source))
+        stream = stack.enter_context(open_stream(source))
         kind = _kind(stream)
         if kind == "PDF":
             from ocrprep.sources.pdf import PdfFile

@@ -2,7 +2,6 @@
 
 import math
 import threading
-from collections.abc import Iterator
 from contextlib import closing
 from typing import Any, BinaryIO, NamedTuple
 
@@ -28,6 +27,14 @@ class _Placed(NamedTuple):
     dpi: float
 
 
+class Geometry(NamedTuple):
+    """What was rendered of a page. Rectangles are left, bottom, right and top, in the page's own units."""
+
+    area: tuple[float, float, float, float]
+    rotation: int  # degrees clockwise
+    visible_text: list[tuple[float, float, float, float]]
+
+
 class PdfFile:
     def __init__(self, stream: BinaryIO, max_megapixels: float) -> None:
         self._max_megapixels = max_megapixels
@@ -48,6 +55,12 @@ class PdfFile:
             except pdfium.PdfiumError:
                 raise InputError(f"page {number} of the PDF is truncated or damaged") from None
         return Scan(image, (round(dpi, 1), round(dpi, 1)))
+
+    def geometry(self, number: int) -> Geometry:
+        with PDFIUM_LOCK, closing(self._document[number - 1]) as page:
+            items = filter(_is_visible_text, page.get_objects())
+            text = [_onto_page(item).on_rect(*item.get_bounds()) for item in items]
+            return Geometry(page.get_bbox(), page.get_rotation(), text)
 
     def close(self) -> None:
         with PDFIUM_LOCK:
@@ -83,14 +96,12 @@ def _contents(page: Any) -> tuple[list[_Placed], bool]:
     """A page's images, largest first, and whether it also draws letters of its own."""
     images, paths, has_text = [], 0, False
     for item in page.get_objects():
-        if item.type == raw.FPDF_PAGEOBJ_TEXT:
-            has_text |= raw.FPDFTextObj_GetTextRenderMode(item) != raw.FPDF_TEXTRENDERMODE_INVISIBLE
+        if _is_visible_text(item):
+            has_text = True
         elif item.type == raw.FPDF_PAGEOBJ_PATH:
             paths += 1
         elif item.type == raw.FPDF_PAGEOBJ_IMAGE:
-            matrix = item.get_matrix()
-            for form in _containers(item):
-                matrix = matrix.multiply(form.get_matrix())
+            matrix = item.get_matrix().multiply(_onto_page(item))
             across, down = math.hypot(matrix.a, matrix.b), math.hypot(matrix.c, matrix.d)
             width, height = item.get_px_size()
             if 1 < across * down < math.inf and width and height:
@@ -98,9 +109,17 @@ def _contents(page: Any) -> tuple[list[_Placed], bool]:
     return sorted(images, key=lambda placed: -placed.area), has_text or paths > _MANY_PATHS
 
 
-def _containers(item: Any) -> Iterator[Any]:
+def _onto_page(item: Any) -> Any:
+    """The matrix of the forms that an object is nested in."""
+    matrix = pdfium.PdfMatrix()
     while (item := item.container) is not None:
-        yield item
+        matrix = matrix.multiply(item.get_matrix())
+    return matrix
+
+
+def _is_visible_text(item: Any) -> bool:
+    is_text = item.type == raw.FPDF_PAGEOBJ_TEXT
+    return bool(is_text and raw.FPDFTextObj_GetTextRenderMode(item) != raw.FPDF_TEXTRENDERMODE_INVISIBLE)
 
 
 def _resolution(images: list[_Placed], has_vector_text: bool, page_area: float) -> float:

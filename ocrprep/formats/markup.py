@@ -1,0 +1,62 @@
+"""What the positioned formats share: coordinates inside the page, and text that XML can hold."""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from ocrprep.document import Box, Page, Point
+
+_UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def printable(text: str) -> str:
+    """File names may hold control characters, and bytes of another encoding."""
+    return _UNPRINTABLE.sub("\ufffd", text)
+
+
+def inside(points: Iterable[Point], page: Page) -> list[Point]:
+    return [(min(max(round(x), 0), page.width), min(max(round(y), 0), page.height)) for x, y in points]
+
+
+def box_inside(box: Box, page: Page) -> Box:
+    return Box.around(inside(box.corners, page))
+
+
+def point_list(points: Iterable[Point], page: Page) -> str:
+    return " ".join(f"{x},{y}" for x, y in inside(points, page))
+
+
+def quarter_turns(page: Page) -> int:
+    """How many clockwise right angles stand the page upright."""
+    return round(page.angle / 90) % 4
+
+
+def signed_angle(page: Page) -> float:
+    """The page's angle, above -180 and up to 180."""
+    return 180 - (180 - round(page.angle, 2)) % 360
+
+
+def add(parent: Any, tag: str, text: str | None = None, /, **attributes: object) -> Any:
+    """A new lxml child in its parent's namespace. A trailing underscore, as in `class_`, is dropped."""
+    values = {key.rstrip("_"): printable(str(value)) for key, value in attributes.items()}
+    child = parent.makeelement(parent.tag[: parent.tag.index("}") + 1] + tag, values)
+    child.text = None if text is None else printable(text)
+    parent.append(child)
+    return child
+
+
+def xml_root(namespace: str, tag: str, schema: str | None = None) -> Any:
+    from lxml import etree
+
+    instance = "http://www.w3.org/2001/XMLSchema-instance"
+    root = etree.Element(f"{{{namespace}}}{tag}", nsmap={None: namespace} | ({"xsi": instance} if schema else {}))
+    if schema:
+        root.set(f"{{{instance}}}schemaLocation", f"{namespace} {schema}")
+    return root
+
+
+def xml_bytes(root: Any, doctype: str | None = None) -> bytes:
+    from lxml import etree
+
+    data: bytes = etree.tostring(root, encoding="UTF-8", xml_declaration=True, pretty_print=True, doctype=doctype)
+    return data
