@@ -29,8 +29,8 @@ def parallel_map(
     progress bar, and None hides it.
     """
     waiting: dict[int, Finished] = {}
-    submitted = finished = 0
-    with open_pool(workers or Workers(), len(items)) as pool, progress(len(items), unit is not None) as advance:
+    submitted = 0
+    with open_pool(workers or Workers(), len(items)) as pool, progress(len(items), unit or "", bool(unit)) as bar:
         for index, item in enumerate(items):
             while index not in waiting:
                 while pool.has_room and submitted < len(items):
@@ -38,7 +38,6 @@ def parallel_map(
                     submitted += 1
                 result = pool.next_finished()
                 waiting[result.key] = result
-                finished += 1
-                advance(1, f"{finished} of {len(items)} {unit}")
+                bar.advance(1)
             _, value, error = waiting.pop(index)
             yield Outcome(item, value, error)

@@ -11,7 +11,13 @@ from ocrprep import __version__
 from ocrprep.errors import OcrprepError
 
 # Each is a function in the module of the same name.
-COMMANDS: list[str] = []
+COMMANDS = [
+    "run",
+    "prep",
+    "binarize",
+    "evaluate",
+    "score",
+]
 
 app = typer.Typer(
     name="ocrprep",
@@ -42,6 +48,7 @@ def _root(
 
 def main(arguments: list[str] | None = None) -> None:
     """Run a command and exit: 0 when all went well, 1 when an input failed, 2 for a wrong call."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads slow the start and rule out forking
     try:
         app(arguments, prog_name="ocrprep")
     except (OcrprepError, OSError) as error:

@@ -34,3 +34,11 @@ Summary = Annotated[
     Path | None,
     Option("--summary", metavar="FILE", help="The CSV of each page's status.  [default: in the output folder]"),
 ]
+
+ImageOutput = Annotated[
+    str | None, Option("--output", "-o", metavar="PATH", help="A folder, or one file. A .tif file takes many pages.")
+]
+ImageFormat = Annotated[
+    str | None,
+    Option("--format", "-f", metavar="png|tiff|jpeg|bmp", help="A bitmap in a TIFF is Group 4.  [default: png]"),
+]

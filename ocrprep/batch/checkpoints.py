@@ -1,0 +1,42 @@
+"""The finished pages of a long file, kept until its outputs are written."""
+
+import base64
+import json
+import shutil
+from pathlib import Path
+
+from ocrprep.batch.atomic import write_atomically
+from ocrprep.batch.jobs import Part
+from ocrprep.batch.records import Order, Record
+
+FORMAT_VERSION = 1
+
+
+class Checkpoints:
+    def __init__(self, record: Record) -> None:
+        self._folder = record.path.with_suffix(".pages")
+
+    def load(self, index: int, order: Order) -> Part | None:
+        try:
+            saved = json.loads(self._path(index).read_bytes())
+            if saved["format_version"] != FORMAT_VERSION or saved["order"] != [order.recipe, order.digest]:
+                return None
+            return Part([base64.b64decode(text) for text in saved["data"]], saved["words"], saved["confidence"])
+        except (OSError, ValueError, KeyError, TypeError):
+            return None
+
+    def save(self, index: int, order: Order, part: Part) -> None:
+        saved = {
+            "format_version": FORMAT_VERSION,
+            "order": [order.recipe, order.digest],
+            "data": [base64.b64encode(data).decode() for data in part.data],
+            "words": part.words,
+            "confidence": part.confidence,
+        }
+        write_atomically(self._path(index), json.dumps(saved).encode())
+
+    def clear(self) -> None:
+        shutil.rmtree(self._folder, ignore_errors=True)
+
+    def _path(self, index: int) -> Path:
+        return self._folder / f"{index}.page"

@@ -1,0 +1,58 @@
+"""What a batch does to each page. A job travels to the workers, and its fields are its recipe."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+
+class PageRef(NamedTuple):
+    path: Path
+    number: int
+
+
+class Part(NamedTuple):
+    """The result for one page, before it is put into files."""
+
+    data: list[bytes]
+    words: int | None = None
+    confidence: float | None = None
+
+
+@dataclass(frozen=True)
+class Job(ABC):
+    suffixes: dict[str, str]  # by format
+
+    @property
+    def per_page(self) -> bool:
+        """Whether each page gets files of its own."""
+        return False
+
+    @property
+    def can_resume(self) -> bool:
+        return True
+
+    @abstractmethod
+    def work(self, page: PageRef, name: str, max_megapixels: float) -> Part:
+        """`name` is a relative path that no other page of the batch has."""
+
+    @abstractmethod
+    def assemble(self, parts: dict[PageRef, Part | None], name: str, numbered: bool) -> dict[str, bytes]:
+        """The files, by what follows the stem in their names. None stands for a page that failed."""
+
+    def preload(self) -> None:  # noqa: B027
+        """Import what every worker will need, so that it is done once."""
+
+    def model_paths(self) -> list[str]:
+        """Files and folders besides the shipped models whose content shapes every result."""
+        return []
+
+    def companions(self, path: Path) -> list[Path]:
+        """Files besides an input whose content shapes its result."""
+        return []
+
+
+def paths_in(*specs: str | None) -> list[str]:
+    """The files and folders that the parameters of methods name, as in "neural:model=my-model"."""
+    pairs = (pair.partition("=") for spec in specs if spec for pair in spec.partition(":")[2].split(","))
+    return [value.strip() for key, _, value in pairs if key.strip().endswith("model") and value.strip()]

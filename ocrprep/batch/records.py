@@ -1,0 +1,157 @@
+"""What was written, and from what: the records that let a run carry on and tell its own files from the user's.
+
+Each stem has one small JSON file in the folder `.ocrprep` beside its outputs. There is no shared index, so any
+number of commands can write to one folder. Every later release must read every earlier version.
+"""
+
+import hashlib
+import json
+import os
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ocrprep.batch.atomic import short_name, write_atomically
+from ocrprep.errors import InputError
+
+FORMAT_VERSION = 1
+STATE_FOLDER = ".ocrprep"
+_EMPTY = hashlib.sha256().hexdigest()
+
+
+@dataclass
+class Order:
+    """What a result is made from."""
+
+    source: str  # the input, as a path from the output's folder; empty where the user chose the output's name
+    recipe: str  # a digest of the version, the settings and the models
+    stamp: str  # sizes and times of the input: while they stand, its content need not be read
+    digest: str = ""  # of the input's content
+
+
+class Kept(NamedTuple):
+    """An output that was left as it is."""
+
+    message: str
+    is_failure: bool  # False for the user's edit of an up-to-date result
+
+
+class Record:
+    def __init__(self, folder: Path, stem: str, overwrite: bool = False) -> None:
+        self.folder, self._overwrite = folder, overwrite
+        self.path = folder / STATE_FOLDER / f"{short_name(stem)}.record"
+
+    def finished(self, order: Order, digest: Callable[[], str]) -> tuple[list[Any], list[Kept]] | None:
+        """The rows and the kept files of an earlier run of this order, or None if there is work to do."""
+        state = self._read()
+        last = state["last"]
+        if not last or last["recipe"] != order.recipe or not last["complete"]:
+            return None
+        if last["stamp"] != order.stamp and last["digest"] != digest():
+            return None
+        kept = []
+        for name, wanted in last["outputs"].items():
+            found = file_digest(self.folder / name)
+            if found == wanted:
+                continue
+            written = state["written"].get(name)
+            if not (obstacle := self._obstacle(name, found, written, order)):
+                return None
+            kept.append(Kept(obstacle, is_failure=not written or written["digests"][0] != wanted))
+        return last["rows"], kept
+
+    def save(self, files: dict[str, bytes], order: Order, rows: list[Any], complete: bool = True) -> list[Kept]:
+        """Write the files that may be written. The record goes first, and vouches for the old and the new bytes."""
+        state = self._read()
+        outputs = {name: hashlib.sha256(data).hexdigest() for name, data in files.items()}
+        kept, due = [], []
+        for name, wanted in outputs.items():
+            found, written = file_digest(self.folder / name), state["written"].get(name)
+            if found != wanted and (obstacle := self._obstacle(name, found, written, order)):
+                kept.append(Kept(obstacle, is_failure=not written or written["digests"][0] != wanted))
+                continue
+            replaced = [found] if written and found != wanted and found in written["digests"] else []
+            state["written"][name] = {"source": order.source, "digests": [wanted, *replaced]}
+            due += [name] * (found != wanted)
+        made_from = {"recipe": order.recipe, "stamp": order.stamp, "digest": order.digest}
+        state["last"] = made_from | {"complete": complete, "outputs": outputs, "rows": rows}
+        write_atomically(self.path, json.dumps(state).encode())
+        for name in due:
+            write_atomically(self.folder / name, files[name])
+        return kept
+
+    def _obstacle(self, name: str, found: str | None, written: dict[str, Any] | None, order: Order) -> str | None:
+        if self._overwrite or found is None or (found == _EMPTY and not written):
+            return None
+        if not written:
+            reason = "ocrprep did not write it"
+        elif found not in written["digests"]:
+            reason = "it has been edited"
+        elif self._is_another_input(written["source"], order.source):
+            reason = f"it is the result for {os.path.normpath(self.folder / written['source'])}"
+        else:
+            return None
+        return f"{self.folder / name} was kept, because {reason}: --overwrite replaces it"
+
+    def _is_another_input(self, earlier: str, present: str) -> bool:
+        if not earlier or not present or earlier == present:
+            return False
+        first, second = (Path(os.path.normpath(self.folder.absolute() / source)) for source in (earlier, present))
+        return first.exists() and file_digest(first) != file_digest(second)
+
+    def _read(self) -> dict[str, Any]:
+        state = _state(self.path)
+        if state["format_version"] <= FORMAT_VERSION:
+            return state
+        if self._overwrite:
+            return _no_state()
+        raise InputError(f"{self.folder} holds results of a newer ocrprep: upgrade, or use --overwrite")
+
+
+def save_output(path: Path, data: bytes, overwrite: bool = False) -> None:
+    """Write one file atomically, unless the user has edited it or ocrprep did not write it."""
+    if path.exists() and not path.is_file():
+        write_atomically(path, data)
+        return
+    for kept in Record(path.parent, path.name, overwrite).save({path.name: data}, Order("", "", ""), []):
+        raise InputError(kept.message)
+
+
+def written_from(folder: Path) -> dict[Path, Path]:
+    """Each output in an absolute folder, with its input."""
+    return {
+        folder / name: Path(os.path.normpath(folder / written["source"]))
+        for path in (folder / STATE_FOLDER).glob("*.record")
+        for name, written in _state(path).get("written", {}).items()
+    }
+
+
+def file_digest(path: Path) -> str | None:
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except FileNotFoundError:
+        return None
+
+
+def digest_of(values: Iterable[object]) -> str:
+    return hashlib.sha256(json.dumps(list(values), default=repr).encode()).hexdigest()
+
+
+def _no_state() -> dict[str, Any]:
+    return {"format_version": FORMAT_VERSION, "written": {}, "last": None}
+
+
+def _state(path: Path) -> dict[str, Any]:
+    """A missing or damaged record vouches for nothing, so no file is lost by it."""
+    try:
+        state: dict[str, Any] = json.loads(path.read_bytes())
+        if state["format_version"] > FORMAT_VERSION:
+            return {"format_version": state["format_version"]}
+        is_sound = all(entry["digests"] and isinstance(entry["source"], str) for entry in state["written"].values())
+        if is_sound and state["last"].keys() >= {"recipe", "stamp", "digest", "complete", "outputs", "rows"}:
+            return state
+    except (OSError, ValueError, KeyError, TypeError, AttributeError):
+        pass
+    return _no_state()

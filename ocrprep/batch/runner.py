@@ -1,0 +1,154 @@
+"""One batch, from the command's arguments to its summary."""
+
+import sys
+from collections import deque
+from collections.abc import Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+
+import ocrprep.models
+from ocrprep import __version__
+from ocrprep.batch import Workers
+from ocrprep.batch.destination import Destination, Target, targets_for
+from ocrprep.batch.inputs import Input, find_inputs, is_stream
+from ocrprep.batch.jobs import Job
+from ocrprep.batch.pool import Pool, open_pool
+from ocrprep.batch.progress import progress
+from ocrprep.batch.records import digest_of, save_output
+from ocrprep.batch.sinks import FileSink, StreamSink
+from ocrprep.batch.summary import Summary, warn
+from ocrprep.batch.target_run import Batch, Step, TargetRun, weight_of
+from ocrprep.batch.tasks import Tasks, content_digest
+from ocrprep.errors import InputError, UsageError
+from ocrprep.sources import page_count
+from ocrprep.sources.limits import MAX_MEGAPIXELS
+from ocrprep.sources.selection import parse_ranges, select_pages
+
+SUMMARY_NAME = "ocrprep-summary.csv"
+_SEPARATORS = {"txt": b"\f", "json": b""}  # the formats in which several inputs can follow each other in a stream
+_TEXT_FORMATS = {"txt", "json", "tsv", "hocr", "alto", "page", "html"}
+_LAST_TARGETS = 32
+
+
+@dataclass(frozen=True)
+class BatchOptions:
+    workers: Workers = Workers()  # noqa: RUF009
+    pages: str | None = None
+    max_megapixels: float = MAX_MEGAPIXELS
+    overwrite: bool = False
+    summary: Path | None = None
+
+
+def run_batch(job: Job, arguments: list[str], destination: Destination, options: BatchOptions) -> bool:
+    """Do the job on every input, and say whether all went well."""
+    if options.pages is not None:
+        parse_ranges(options.pages)
+    summary = Summary()
+    with ExitStack() as stack:
+        spool = _spool(arguments, options, stack)
+        inputs = find_inputs(arguments, destination.path, spool)
+        files = FileSink(entry.path for entry in inputs)
+        _check_destination(destination, len(inputs), job, files)
+        if options.summary and files.is_input(options.summary):
+            raise UsageError(f"{options.summary} is an input, which is never overwritten")
+        targets = targets_for(inputs, destination)
+        separator = _SEPARATORS.get(next(iter(job.suffixes)), b"")
+        sink = files if destination.folder else StreamSink(destination.device, separator, stack)
+        tasks = Tasks(job, options.pages, options.max_megapixels, one_file=not destination.is_folder)
+        recipe = _recipe(job, options) if destination.folder else ""
+        task_count = _task_count(inputs, options)
+        if task_count != 1 and not options.workers.scheduler:
+            job.preload()
+        shown = task_count != 1 and (sink is files or not sys.stdout.isatty())  # a bar would garble the text
+        pool = stack.enter_context(open_pool(options.workers, task_count))
+        bar = stack.enter_context(progress(sum(map(weight_of, targets)), "pages", shown))
+        batch = Batch(tasks, destination, sink, recipe, options.overwrite, bar, summary)
+        _drive(pool, _first_steps(batch, targets), batch.agenda)
+    _close(summary, destination, options)
+    return not summary.failed
+
+
+def _drive(pool: Pool, first_steps: Iterator[Step], agenda: deque[Iterator[Step]]) -> None:
+    """Keep the pool full. Files already begun go first, so that few are open at a time."""
+    while True:
+        while pool.has_room:
+            steps = agenda[0] if agenda else first_steps
+            if step := next(steps, None):
+                pool.submit(step.then, step.task, step.pages)
+            elif steps is not first_steps:
+                agenda.remove(steps)
+            elif not agenda:
+                break
+        if not pool.running:
+            return
+        then, value, error = pool.next_finished()
+        then(value, error)
+
+
+def _first_steps(batch: Batch, targets: list[Target]) -> Iterator[Step]:
+    order = list(range(len(targets)))
+    if batch.destination.folder:  # end on the smallest files, so that no core idles for long
+        order[-_LAST_TARGETS:] = sorted(order[-_LAST_TARGETS:], key=lambda position: -weight_of(targets[position]))
+    for position in order:
+        yield from TargetRun(batch, targets[position], position).begin()
+
+
+def _spool(arguments: list[str], options: BatchOptions, stack: ExitStack) -> Path | None:
+    if not any(map(is_stream, arguments)):
+        return None
+    if options.workers.scheduler:
+        raise UsageError("a cluster's workers cannot read standard input or a pipe: name a file that they share")
+    from tempfile import TemporaryDirectory
+
+    return Path(stack.enter_context(TemporaryDirectory(prefix="ocrprep-")))
+
+
+def _check_destination(destination: Destination, input_count: int, job: Job, files: FileSink) -> None:
+    """Refuse what the destination cannot hold, before any work is done."""
+    format, output = next(iter(job.suffixes)), destination.path
+    if output is None:
+        if format not in _TEXT_FORMATS and destination.device is None and sys.stdout.isatty():
+            raise UsageError(f"a terminal cannot show {format}: name a file or folder with -o")
+        if input_count > 1 and format not in _SEPARATORS:
+            raise UsageError(f"several inputs cannot go to standard output as {format}: name a file or folder with -o")
+    elif not destination.is_folder:
+        if files.is_input(output):
+            raise UsageError(f"{output} is an input, which is never overwritten")
+        if input_count > 1 and job.per_page:
+            raise UsageError(f"{output} holds one image, and there are several inputs: name a folder or a .tif file")
+
+
+def _task_count(inputs: list[Input], options: BatchOptions) -> int | None:
+    """How many pages there are, where that is cheap to know. Among several inputs, only workers open files."""
+    if len(inputs) > 1:
+        may_be_long = any(entry.path.suffix.lower() in (".pdf", ".tif", ".tiff") for entry in inputs)
+        return None if may_be_long else len(inputs)
+    try:
+        return len(select_pages(options.pages, page_count(inputs[0].path, options.max_megapixels)))
+    except InputError:
+        return 1
+
+
+def _recipe(job: Job, options: BatchOptions) -> str:
+    """A digest of everything but the input that shapes a result."""
+    folders = [Path(folder) for folder in (*ocrprep.models.__path__, *job.model_paths())]
+    files = (file for folder in folders for file in sorted([folder, *folder.glob("*"), *folder.glob("*/*")]))
+    used = [file for file in files if file.is_file() and file.suffix not in (".h5", ".md", ".py", ".pyc")]
+    return digest_of([__version__, job, options.pages, content_digest(used)])
+
+
+def _close(summary: Summary, destination: Destination, options: BatchOptions) -> None:
+    several = summary.counts.total() > 1
+    path = options.summary
+    if path is None and several and destination.folder and destination.is_folder:
+        path = destination.folder / SUMMARY_NAME
+    if path:
+        try:
+            save_output(path, summary.csv(), options.overwrite)
+        except InputError as error:
+            warn(str(error))
+            summary.failed |= options.summary is not None
+            path = None
+    if several and (summary.failed or sys.stderr.isatty()):
+        warn(summary.closing_line() + (f"; see {path}" if path else ""))

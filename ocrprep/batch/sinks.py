@@ -1,0 +1,72 @@
+"""Where finished files go: into a folder under the guard of records, or down a stream in the inputs' order."""
+
+import errno
+import sys
+from collections.abc import Iterable
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import Any
+
+from ocrprep.batch.records import Kept, Order, Record
+from ocrprep.errors import InputError, OcrprepError, UsageError
+
+_DISK_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.EFBIG)
+
+
+class DiskError(OcrprepError):
+    """No other output could be written either."""
+
+
+def write_error(error: OSError, folder: Path) -> OcrprepError:
+    cause = (error.strerror or str(error)).lower()
+    if error.errno in _DISK_ERRORS:
+        return DiskError(f"cannot write to {folder}: {cause}; the same command will carry on from here")
+    return InputError(f"cannot write its output to {folder}: {cause}")
+
+
+class FileSink:
+    def __init__(self, inputs: Iterable[Path]) -> None:
+        self._inputs = {_identity(path) for path in inputs} - {None}
+
+    def is_input(self, path: Path) -> bool:
+        return _identity(path) in self._inputs
+
+    def save(
+        self, record: Record, files: dict[str, bytes], order: Order, rows: list[Any], complete: bool
+    ) -> list[Kept]:
+        for name in files:
+            if self.is_input(record.folder / name):
+                raise InputError(f"its output {record.folder / name} is an input, which is never overwritten")
+        try:
+            return record.save(files, order, rows, complete)
+        except OSError as error:
+            raise write_error(error, record.folder) from None
+
+
+class StreamSink:
+    def __init__(self, device: Path | None, separator: bytes, stack: ExitStack) -> None:
+        self._stream = stack.enter_context(device.open("wb")) if device else sys.stdout.buffer
+        self._separator = separator
+        self._waiting: dict[int, bytes] = {}
+        self._next = 0
+
+    def put(self, position: int, files: dict[str, bytes]) -> None:
+        """Call it once for each position, with no files for an input that failed."""
+        if len(files) > 1:
+            raise several_files()
+        self._waiting[position] = b"".join(files.values())
+        while self._next in self._waiting:
+            self._stream.write(self._separator * bool(self._next) + self._waiting.pop(self._next))
+            self._stream.flush()
+            self._next += 1
+
+
+def several_files() -> UsageError:
+    return UsageError("the result is several files, which cannot go to standard output: add -o FOLDER/")
+
+
+def _identity(path: Path) -> tuple[int, int] | None:
+    with suppress(OSError):
+        status = path.stat()
+        return status.st_dev, status.st_ino
+    return None

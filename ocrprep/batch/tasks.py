@@ -1,0 +1,64 @@
+"""The steps that run in workers. They only read: the parent alone writes outputs."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from ocrprep.batch.jobs import Job, PageRef, Part
+from ocrprep.batch.records import digest_of, file_digest
+from ocrprep.errors import InputError
+from ocrprep.sources import page_count
+from ocrprep.sources.selection import select_pages
+
+
+class Made(NamedTuple):
+    part: Part  # without its data
+    files: dict[str, bytes]
+
+
+class Opened(NamedTuple):
+    digest: str
+    pages: list[PageRef]
+    problems: dict[Path, str]  # of inputs that could not be opened
+    numbered: bool  # whether a page's own files carry its number
+    made: Made | None  # a lone page is done at once
+
+
+@dataclass(frozen=True)
+class Tasks:
+    job: Job
+    pages: str | None
+    max_megapixels: float
+    one_file: bool
+
+    def open(self, paths: list[Path], companions: list[Path], name: str) -> Opened:
+        digest = content_digest(paths + companions)
+        pages: list[PageRef] = []
+        problems, count = {}, 0
+        for path in paths:
+            try:
+                count = page_count(path, self.max_megapixels)
+                pages += [PageRef(path, number) for number in select_pages(self.pages, count)]
+            except InputError as error:
+                problems[path] = str(error)
+        numbered = len(pages) > 1 if self.one_file else count > 1
+        lone = len(pages) == len(paths) == 1 and not numbered
+        return Opened(digest, pages, problems, numbered, self.make(pages[0], name) if lone else None)
+
+    def work(self, page: PageRef, name: str) -> Part:
+        return self.job.work(page, name, self.max_megapixels)
+
+    def make(self, page: PageRef, name: str) -> Made:
+        part = self.work(page, name)
+        return Made(part._replace(data=[]), self.job.assemble({page: part}, name, False))
+
+
+def content_digest(paths: Iterable[Path]) -> str:
+    def content(path: Path) -> str | None:
+        try:
+            return file_digest(path)
+        except OSError:  # reading its pages will say why
+            return None
+
+    return digest_of(map(content, paths))

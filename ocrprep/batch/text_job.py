@@ -1,0 +1,64 @@
+"""The job of `ocrprep run`."""
+
+from dataclasses import asdict, dataclass, replace
+from functools import lru_cache
+from importlib import import_module
+from pathlib import Path
+
+from ocrprep.batch.jobs import Job, PageRef, Part, paths_in
+from ocrprep.document import Document
+from ocrprep.formats import load, render, render_files
+from ocrprep.formats.context import Context, Origin
+from ocrprep.settings import Settings
+from ocrprep.sources import scans
+
+
+@dataclass(frozen=True)
+class TextJob(Job):
+    settings: Settings
+    reflow: bool = False
+    debug: Path | None = None
+
+    @property
+    def can_resume(self) -> bool:
+        return self.debug is None  # the stage images are what the user came for
+
+    def work(self, page: PageRef, name: str, max_megapixels: float) -> Part:
+        from ocrprep.pipeline import read_page
+
+        (scan,) = scans(page.path, page.number, max_megapixels, luma=not self.settings.needs_color)
+        result = read_page(scan, self.settings, self.debug / name if self.debug else None)
+        return Part([render(Document([result]), "json")], len(result.words), result.confidence)
+
+    def assemble(self, parts: dict[PageRef, Part | None], name: str, numbered: bool) -> dict[str, bytes]:
+        paths = {page.path for page in parts}
+        # Pages of one file keep their numbers; pages gathered from several are counted afresh.
+        refs = {page.number if len(paths) == 1 else place: page for place, page in enumerate(parts, 1)}
+        read = {number: part for number, page in refs.items() if (part := parts[page])}
+        pages = [replace(load(part.data[0]).pages[0], number=number) for number, part in read.items()]
+        document = Document(pages, paths.pop().name if len(paths) == 1 else name, asdict(self.settings))
+        origins = {number: Origin(*page) for number, page in refs.items()}
+        context = Context(origins, self.reflow, frozenset(refs.keys() - read.keys()))
+        return {
+            label + suffix: data
+            for format, suffix in self.suffixes.items()
+            for label, data in render_files(document, format, context, numbered).items()
+        }
+
+    def preload(self) -> None:
+        import_module("ocrprep.pipeline")
+
+    def model_paths(self) -> list[str]:
+        folders = self.settings.model, self.settings.line_model
+        return [*filter(None, folders), *paths_in(self.settings.binarizer)]
+
+    def companions(self, path: Path) -> list[Path]:
+        layout = _layouts(path.parent).get(path) if self.settings.segmenter == "xml" else None
+        return [layout] if layout else []
+
+
+@lru_cache(maxsize=4)
+def _layouts(folder: Path) -> dict[Path, Path | None]:
+    from ocrprep.groundtruth.pairing import find_samples
+
+    return {sample.image: sample.layout for sample in find_samples(folder).samples}
