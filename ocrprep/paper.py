@@ -10,7 +10,7 @@ from ocrprep.textsize import TextSize, odd, reduce, text_size
 
 WIDEST_BRUSH = 41  # closing with more than this is done on a reduced image
 SOLID_INK = 0.3  # a patch with less than this share of the brightness around it is ink, not a stain
-DARKEST_PAPER = 0.25  # as a share of the usual paper; below it, dividing would only amplify noise
+DARKEST_PAPER = 0.4  # as a share of the usual paper; below it, dividing would only amplify noise
 
 
 def closed(gray: Gray, side: int, shape: int = cv2.MORPH_RECT, widest: int = WIDEST_BRUSH) -> Gray:

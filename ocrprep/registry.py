@@ -46,6 +46,10 @@ class Method:
     def summary(self) -> str:
         return (getdoc(self.function) or "").partition("\n")[0]
 
+    @property
+    def details(self) -> str:
+        return " ".join((getdoc(self.function) or "").partition("\n")[2].split())
+
     @cached_property
     def parameters(self) -> dict[str, Parameter]:
         return parameters_of(self.function, hidden=("device", "page"))

@@ -17,6 +17,7 @@ COMMANDS = [
     "binarize",
     "evaluate",
     "score",
+    "methods",
 ]
 
 app = typer.Typer(
