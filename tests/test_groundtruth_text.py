@@ -69,6 +69,7 @@ ALTO_BLOCK = (
         TEXT.replace("\n", "\r\n") + "\r\n",
         TEXT.replace("\n", "\r"),
         unicodedata.normalize("NFD", TEXT),
+        TEXT.replace(" &", "\u00a0&").replace(" Z", "\tZ\u200b"),
         "\n\n" + TEXT.replace("\n", " \n\t\n  ") + "\n\n\f",
     ],
 )

@@ -21,6 +21,7 @@ _DIBCO_EXTRAS: dict[Kind, re.Pattern[str]] = {
     "skeleton": re.compile(r"_skelgt\.\w+$"),
 }
 _KINDS: dict[str, Kind] = {".txt": "text", ".xml": "layout"}
+_CATALOGUES = ("mets.xml", "metadata.xml", "readme.txt", "license.txt")  # exports hold them beside the pages
 _TRUTH_FOLDER = re.compile(rf"(.*[-_ ])?({_TRUTH}|masks?)|gt[-_ ].*")
 _TEXT_FOLDER = re.compile(r"page|alto|xml|te?xts?|transcriptions?")
 
@@ -34,6 +35,12 @@ class NamedFile:
     marked: bool  # its name or folder says that it is ground truth
 
     @property
+    def spelled_key(self) -> str:
+        """The key in the file's own upper and lower case."""
+        start = unicodedata.normalize("NFC", self.path.name)[: len(self.key)]
+        return start if comparable(start) == self.key else self.key
+
+    @property
     def preference(self) -> tuple[bool, bool, bool]:
         """Of a page's files, the lowest counts: marked text, marked XML, other XML, other text; PAGE before ALTO."""
         is_alto = "alto" in self.folders or ".alto." in self.path.name.lower()
@@ -42,7 +49,7 @@ class NamedFile:
 
 def comparable(name: str) -> str:
     """A name without the differences that file systems add."""
-    return unicodedata.normalize("NFC", name).casefold()
+    return unicodedata.normalize("NFC", name).lower()
 
 
 def is_truth_folder(name: str) -> bool:
@@ -60,7 +67,7 @@ def describe(path: Path, folders: tuple[str, ...] = ()) -> NamedFile | None:
     for extra, ending in _DIBCO_EXTRAS.items():
         if match := ending.search(comparable(path.name)):
             name, kind = match.string[: match.start()], extra
-    if kind is None:
+    if kind is None or comparable(path.name) in _CATALOGUES:
         return None
     key, marks = _MARK.subn("", _FORMAT.sub("", name))
     marked = bool(marks) or any(map(is_truth_folder, folders))

@@ -1,5 +1,6 @@
 """One spelling for text that was typed or saved in different ways."""
 
+import re
 import unicodedata
 
 # Unicode's presentation ligatures, and the private-use code points of MUFI and eMOP that transcriptions of print use.
@@ -41,8 +42,10 @@ _LETTERS = str.maketrans(
         "\uf534": "us",
         "\uf535": "Qu",
         "\ufeff": "",  # byte order marks, left inside by joining files
+        "\u200b": "",
     }
 )
+_SPACE = re.compile(r"[^\S\n]")  # word processors put in no-break and thin spaces, which look like any other
 
 
 def spell_out(text: str) -> str:
@@ -51,5 +54,5 @@ def spell_out(text: str) -> str:
 
 
 def tidy(text: str) -> str:
-    """The text spelled out, without blank lines or space around lines."""
-    return "\n".join(filter(None, map(str.strip, spell_out(text).splitlines())))
+    """The text spelled out, with one kind of space, and without blank lines or space around lines."""
+    return _SPACE.sub(" ", "\n".join(filter(None, map(str.strip, spell_out(text).splitlines()))))

@@ -16,13 +16,12 @@ def read_page_texts(path: Path) -> list[str]:
     """The same, page by page. In plain text, form feeds part the pages."""
     if path.suffix.lower() == ".xml":
         return [page.text for page in read_layouts(path)]
-    wrong_encoding = InputError(f"{path}: not UTF-8 text; save it as UTF-8")
     try:
         text = path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError:
-        raise wrong_encoding from None
+        raise InputError(f"{path}: not UTF-8 text; save it as UTF-8") from None
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
     if "\0" in text:  # UTF-16 without a byte order mark can pass for UTF-8
-        raise wrong_encoding
+        raise InputError(f"{path}: not UTF-8 text, for it has NUL bytes; save it as UTF-8")
     return [tidy(page) for page in text.split("\f")]
