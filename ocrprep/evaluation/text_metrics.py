@@ -24,6 +24,7 @@ LABELS = {
     "character_recall": "Character recall",
     "character_f": "Character F",
 }
+ERRORS = ("cer", "wer", "bag_of_words")
 
 
 @dataclass
