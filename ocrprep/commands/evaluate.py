@@ -1,0 +1,77 @@
+"""`ocrprep evaluate`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from ocrprep.batch import TIME_LIMIT
+from ocrprep.commands import options, reporting
+from ocrprep.settings import Settings
+from ocrprep.sources.limits import MAX_MEGAPIXELS
+
+
+def evaluate(
+    folder: Annotated[Path, Argument(metavar="FOLDER", help="Pages, with any masks and transcriptions; or one file.")],
+    method: Annotated[
+        list[str] | None,
+        Option(
+            "--method",
+            metavar="METHOD",
+            help="A binarizer, a chain such as flatten+sauvola:k=0.3+despeckle, NAME=FOLDER for another tool's "
+            "images, or all. Repeatable.  [default: a few of different kinds]",
+        ),
+    ] = None,
+    output: Annotated[
+        list[Path] | None,
+        Option("--output", "-o", metavar="FILE", help="Also save as .html, .csv or .json. Repeatable."),
+    ] = None,
+    format: reporting.Format = "table",
+    engine: Annotated[
+        str, Option("--engine", metavar="cnn|tesseract|none", help="What reads each result; none scores pixels only.")
+    ] = Settings.engine,
+    lang: Annotated[str, Option("--lang", metavar="CODE", help="Tesseract's language.")] = Settings.lang,
+    model: Annotated[Path | None, Option("--model", metavar="FOLDER", help="Read with this recogniser.")] = None,
+    segmenter: Annotated[
+        str, Option("--segmenter", metavar="NAME", help="How lines are found, as in `run`.")
+    ] = Settings.segmenter,
+    fold: reporting.Fold = "typography",
+    rank_by: Annotated[
+        str | None,
+        Option(
+            "--rank-by",
+            metavar="MEASURE",
+            help="A column of the CSV, such as wer, bag_of_words or f_measure.  [default: cer, or with no ground "
+            "truth, estimate]",
+        ),
+    ] = None,
+    device: options.Device = "auto",
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
+    time_limit: options.TimeLimit = TIME_LIMIT,
+    overwrite: options.Overwrite = False,
+    max_megapixels: options.MaxMegapixels = MAX_MEGAPIXELS,
+) -> None:
+    """Find the binarizer that reads a collection best."""
+    from ocrprep.evaluation import comparison
+    from ocrprep.evaluation.reports import FORMATS
+
+    reporting.check_outputs(format, output or [], FORMATS, overwrite)
+    evaluation = comparison.evaluate(
+        folder,
+        method or (),
+        engine=engine,
+        lang=lang,
+        model=model,
+        segmenter=segmenter,
+        fold=fold,
+        rank_by=rank_by,
+        device=device,
+        jobs=jobs,
+        scheduler=scheduler,
+        time_limit=time_limit,
+        max_megapixels=max_megapixels,
+        progress=True,
+    )
+    notes = [] if format == "table" else evaluation.notes  # the table holds them itself
+    reporting.deliver(evaluation, FORMATS, format, output or [], overwrite, notes, evaluation.errors)

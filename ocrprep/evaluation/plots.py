@@ -1,0 +1,95 @@
+"""An evaluation's two plots: quality against time, and OCR error against F-measure."""
+
+import io
+
+import matplotlib
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, NullFormatter
+from matplotlib.transforms import Bbox
+
+from ocrprep.evaluation.entrants import BASELINE
+from ocrprep.evaluation.results import LABELS, Evaluation, higher_is_better
+
+BLUE, ORANGE, GREY = "#1f5fa8", "#c8500a", "#a9b1ba"
+Label = tuple[str, float, float]
+_PLACES = [(x, y * reach) for reach in (1, 3.5, 6) for x, y in ((4, 3), (4, -3), (-4, 3), (-4, -3))]
+
+
+def new_figure(panels: int = 1) -> tuple[Figure, list[Axes]]:
+    figure = Figure(figsize=(6.2 * panels, 4.4))
+    FigureCanvasAgg(figure)
+    figure.subplots_adjust(left=0.11 / panels, right=1 - 0.03 / panels, bottom=0.13, top=0.93, wspace=0.16)
+    all_axes = list(figure.subplots(1, panels, squeeze=False)[0])
+    for axes in all_axes:
+        axes.spines[["top", "right"]].set_visible(False)
+        axes.grid(color="#eceef1")
+        axes.set_axisbelow(True)
+        axes.margins(0.1)
+    return figure, all_axes
+
+
+def svg(figure: Figure) -> str:
+    buffer = io.StringIO()
+    with matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "ocrprep"}):
+        figure.savefig(buffer, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type")))
+    return buffer.getvalue()[buffer.getvalue().index("<svg") :]
+
+
+def draw_time_and_quality(axes: Axes, evaluation: Evaluation) -> None:
+    """Each method with its interval, and the front as a line. Those with no time to speak of are level lines."""
+    measure, labels, front = evaluation.measure, [], []
+    axes.set(xscale="log", xlabel="Milliseconds a megapixel", ylabel=LABELS[measure])
+    axes.xaxis.set(major_formatter=FuncFormatter(lambda value, _: f"{value:g}"), minor_formatter=NullFormatter())
+    for standing in (each for each in evaluation.standings if each.rank):
+        quality = standing.means[measure]
+        if standing.seconds_per_megapixel is None or standing.method == BASELINE:
+            name = "grey page" if standing.method == BASELINE else standing.method
+            axes.axhline(quality, color=GREY, linestyle="--", linewidth=1)
+            place = {"transform": axes.get_yaxis_transform(), "ha": "right", "va": "bottom"}
+            axes.text(1, quality, name, color="#59636e", fontsize=8, parse_math=False, **place)  # type: ignore[arg-type]
+            continue
+        time = 1000 * standing.seconds_per_megapixel
+        axes.plot([time, time], standing.interval or (quality, quality), color="#d3dae3", linewidth=1, zorder=1)
+        axes.plot(time, quality, "o", color=ORANGE if standing.on_front else BLUE, markersize=5)
+        labels.append((standing.method, time, quality))
+        front += [(time, quality)] * standing.on_front
+    if front:
+        axes.step(*zip(*sorted(front), strict=True), where="post", color=ORANGE, linewidth=1)
+    axes.set_title(f"{'Higher' if higher_is_better(measure) else 'Lower'} and further left is better", fontsize=9)
+    _label_points(axes, labels)
+
+
+def draw_pixels_and_reading(axes: Axes, evaluation: Evaluation) -> None:
+    """A small dot for each method on each page, and a large one for each method's means."""
+    rows = [row.scores for row in evaluation.rows if "f_measure" in row.scores and "cer" in row.scores]
+    axes.scatter([each["f_measure"] for each in rows], [min(each["cer"], 100) for each in rows], s=7, color=GREY, lw=0)
+    means = [(each.method, each.means) for each in evaluation.standings if "f_measure" in each.means]
+    labels = [(method, each["f_measure"], each["cer"]) for method, each in means]
+    axes.scatter([x for _, x, _ in labels], [y for _, _, y in labels], s=25, color=BLUE)
+    axes.margins(0.04)
+    axes.set(xlabel=LABELS["f_measure"], ylabel=LABELS["cer"])
+    axes.set_title("Small dots are single pages", fontsize=9)
+    _label_points(axes, labels)
+
+
+def _label_points(axes: Axes, labels: list[Label]) -> None:
+    """Name the points in order, each where there is room. In a crowd, the later ones go without."""
+    axes.autoscale_view()
+    frame = axes.get_window_extent()
+    taken = [text.get_window_extent() for text in axes.texts]
+    taken += [Bbox([point - 2, point + 2]) for point in (axes.transData.transform((x, y)) for _, x, y in labels)]
+    for name, x, y in labels:
+        for across, up in _PLACES:
+            side = {"ha": "left" if across > 0 else "right", "va": "bottom" if up > 0 else "top"}
+            text = axes.annotate(name, (x, y), (across, up), textcoords="offset points", size=8, parse_math=False)
+            text.set(**side)
+            box = text.get_window_extent()
+            if not box.count_overlaps(taken) and frame.contains(*box.p0) and frame.contains(*box.p1):
+                taken.append(box)
+                if abs(up) > 5:
+                    line = {"arrowstyle": "-", "color": GREY, "linewidth": 0.6, "shrinkA": 0}
+                    axes.annotate("", (x, y), (across, up), textcoords="offset points", arrowprops=line)
+                break
+            text.remove()

@@ -1,0 +1,94 @@
+"""An evaluation's ranking and verdict in words, as both the terminal and the HTML report give them."""
+
+from ocrprep.evaluation.entrants import BASELINE
+from ocrprep.evaluation.results import LABELS, Evaluation, Standing, higher_is_better
+
+HEADINGS = {"cer": "CER", "wer": "WER", "f_measure": "F", "estimate": "Estimate"}
+
+
+def ranking_cells(evaluation: Evaluation) -> list[list[str]]:
+    """The headings and then a row for each method. Columns with nothing in them are left out."""
+    measure, standings = evaluation.measure, evaluation.standings
+    others = [name for name in ("cer", "wer", "f_measure") if name != measure]
+    table = {
+        "#": [str(each.rank or "") for each in standings],
+        "Method": [each.method for each in standings],
+        HEADINGS.get(measure, LABELS[measure]): [number(each.means.get(measure)) for each in standings],
+        "95% interval": [" to ".join(map(number, each.interval or ())) for each in standings],
+        **{HEADINGS[name]: [number(each.means.get(name)) for each in standings] for name in others},
+        "Rank sum": [str(each.rank_sum or "") for each in standings],
+        "ms/MP": [_milliseconds(each) for each in standings],
+        "Front": ["*" * each.on_front for each in standings],
+        "Failed": [str(each.failures or "") for each in standings],
+        "Tied with": [_ties(each, standings) for each in standings] if len(evaluation.images) > 1 else [],
+    }
+    filled = [[heading, *cells] for heading, cells in table.items() if any(cells)]
+    return [list(row) for row in zip(*filled, strict=True)]
+
+
+def title(evaluation: Evaluation) -> str:
+    count, measure = len(evaluation.images), evaluation.measure
+    engine = evaluation.settings["engine"]
+    return (
+        f"{count} page{'s' * (count > 1)}, ranked by {label(measure)} "
+        f"({'higher' if higher_is_better(measure) else 'lower'} is better)"
+        + (f", read by the {engine} engine" if engine != "none" else "")
+    )
+
+
+def label(measure: str) -> str:
+    """A measure's name inside a sentence."""
+    first, *rest = LABELS[measure].split(" ")
+    is_name = first.isupper() or first.startswith(("F-", "Cohen"))
+    return " ".join([first if is_name else first.lower(), *rest])
+
+
+def legend(evaluation: Evaluation) -> str:
+    headings = ranking_cells(evaluation)[0]
+    meanings = {
+        "CER": "character error, %",
+        "WER": "word error, %",
+        "F": "F-measure of the pixels, %",
+        "ms/MP": "time to binarize a megapixel",
+        "Front": "nothing is both faster and better",
+        "Failed": "pages, each scored as blank",
+        "Tied with": "ranks that these pages cannot tell it apart from",
+    }
+    parts = [f"{heading}: {meaning}." for heading, meaning in meanings.items() if heading in headings]
+    return " ".join([*parts, f"{BASELINE}: the grey page, not binarized."])
+
+
+def verdict(evaluation: Evaluation) -> str:
+    best, by_name = evaluation.best, {each.method: each for each in evaluation.standings}
+    how = "by this estimate" if evaluation.measure == "estimate" else f"by {label(evaluation.measure)}"
+    sentences = [f"Best {how}: {best.method}."]
+    if best.method == BASELINE:
+        sentences = [f"Best {how}: the grey page, so binarizing does not help here."]
+    if len(evaluation.images) == 1:
+        return " ".join([*sentences, "One page cannot show whether that holds for others."])
+    if best.same_as:
+        more = f" and {len(best.same_as) - 4} more" * (len(best.same_as) > 4)
+        sentences.append(f"On these pages it cannot be told apart from {', '.join(best.same_as[:4])}{more}.")
+    elif sum(each.rank is not None for each in by_name.values()) > 1:
+        sentences.append("It is measurably ahead of every other method.")
+    return " ".join(sentences)
+
+
+def number(value: float | None) -> str:
+    return "" if value is None else f"{value:.4f}" if 0 < abs(value) < 0.05 else f"{value:.1f}"
+
+
+def _milliseconds(standing: Standing) -> str:
+    speed = standing.seconds_per_megapixel
+    return "" if speed is None else f"{1000 * speed:.{1 if speed < 0.01 else 0}f}"
+
+
+def _ties(standing: Standing, standings: list[Standing]) -> str:
+    """Ranks in short, as in "1, 3-5"."""
+    spans: list[list[int]] = []
+    for rank in sorted({each.rank for each in standings if each.rank and each.method in standing.same_as}):
+        if spans and rank == spans[-1][-1] + 1:
+            spans[-1][1:] = [rank]
+        else:
+            spans.append([rank])
+    return ", ".join("-".join(map(str, span)) for span in spans)
