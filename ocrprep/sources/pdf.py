@@ -70,6 +70,7 @@ class PdfFile:
         images, has_vector_text = _contents(page)
         for placed in images:
             check_size(*placed.image.get_px_size(), self._max_megapixels)
+            _shrink_a_hair(placed.image)
         dpi = _resolution(images, has_vector_text, math.prod(page.get_size()))
         width, height = (max(1, round(side * dpi / 72)) for side in page.get_size())
         check_size(width, height, self._max_megapixels)
@@ -107,6 +108,12 @@ def _contents(page: Any) -> tuple[list[_Placed], bool]:
             if 1 < across * down < math.inf and width and height:
                 images.append(_Placed(item, across * down, 72 * max(width / across, height / down)))
     return sorted(images, key=lambda placed: -placed.area), has_text or paths > _MANY_PATHS
+
+
+def _shrink_a_hair(image: Any) -> None:
+    """PDFium rounds an image's edges outwards, so the least float error would resample it to a pixel more."""
+    x, y = (0.1 / side for side in image.get_px_size())
+    image.set_matrix(pdfium.PdfMatrix(1 - 2 * x, 0, 0, 1 - 2 * y, x, y).multiply(image.get_matrix()))
 
 
 def _onto_page(item: Any) -> Any:

@@ -11,13 +11,14 @@ from typing import Any, BinaryIO
 
 import PIL.Image
 
+from ocrprep.arrays import Image
 from ocrprep.errors import InputError
 from ocrprep.sources.limits import check_size, too_large
 from ocrprep.sources.pixels import eight_bit, on_paper, scan_of
 from ocrprep.sources.scan import Scan
 
 _PLUGINS = {"JPEG2000": "Jpeg2K", "WEBP": "WebP"}
-_SUBFILE_TYPE, _BITS_PER_SAMPLE, _PHOTOMETRIC = 254, 258, 262  # TIFF tags
+_SUBFILE_TYPE, _BITS_PER_SAMPLE, _PHOTOMETRIC, _RESOLUTION_UNIT = 254, 258, 262, 296  # TIFF tags
 _THUMBNAIL_OR_MASK = 0b101
 
 
@@ -26,6 +27,7 @@ class RasterFile:
 
     def __init__(self, stream: BinaryIO, kind: str, max_megapixels: float) -> None:
         self._stream, self._kind, self._max_megapixels = stream, kind, max_megapixels
+        self._broken_frame: int | None = None
         if PIL.Image.MAX_IMAGE_PIXELS is not None:  # Pillow's own limit must not be the lower one
             PIL.Image.MAX_IMAGE_PIXELS = max(PIL.Image.MAX_IMAGE_PIXELS, int(min(max_megapixels, 1e9) * 1e6))
         if kind == "HEIF":
@@ -41,34 +43,35 @@ class RasterFile:
 
     def scan(self, number: int, luma: bool) -> Scan:
         with self._decoding(number):
-            self.seek(number)
+            self._seek(number)
             picture = self.picture
             check_size(*picture.size, self._max_megapixels)
             deep_color = self._has_deep_color()
             if luma and self._kind == "JPEG":
                 picture.draft("L", None)
+            if self._is_deep_pnm():
+                return Scan(self._by_opencv(number, luma))
             with _without_stderr(self._kind == "TIFF"):
                 scan = scan_of(picture, luma)
-            if deep_color and scan.image.max() < 64:
-                scan = self._scan_deep_color(number, scan, luma)
+            if deep_color and scan.image.max() < 64:  # Pillow keeps the high byte: next to nothing of 12-bit data
+                scan.image = self._by_opencv(number, luma)
             if self._kind == "TIFF" and picture.mode == "I;16" and picture.tag_v2.get(_PHOTOMETRIC) == 0:
                 scan.image = 255 - scan.image  # Pillow leaves 16-bit min-is-white as stored
         if self.page_count == 1:
             picture.close()  # frees the decoder's copy while the page is worked on
         return scan
 
-    def seek(self, number: int) -> None:
+    def _seek(self, number: int) -> None:
         if self._kind == "TIFF":
             frame = self._frames[number - 1]
             if frame == self._broken_frame:
                 raise EOFError("the page's directory is unreadable")
-            self.picture.info.pop("dpi", None)  # or a page without the tag would inherit it
-            self.picture._seek(frame)
+            self.picture.seek(frame)
+            if self.picture.tag_v2.get(_RESOLUTION_UNIT) == 1:  # no unit: the dpi is left over from another page
+                self.picture.info.pop("dpi", None)
 
     def close(self) -> None:
         self.picture.close()
-
-    _broken_frame: int | None = None
 
     @cached_property
     def _frames(self) -> list[int]:
@@ -97,16 +100,23 @@ class RasterFile:
             return 16 in self.picture.tag_v2.get(_BITS_PER_SAMPLE, ())
         return self._kind == "PNG" and ";16" in str(self.picture.tile)
 
-    def _scan_deep_color(self, number: int, coarse: Scan, luma: bool) -> Scan:
-        """Pillow keeps only the high byte of 16-bit colour, which is next to nothing of 12-bit data."""
+    def _is_deep_pnm(self) -> bool:
+        """Pillow decodes most of these sample by sample in Python."""
+        return self._kind == "PPM" and any(tile[0] == "ppm" and tile[3][-1] > 255 for tile in self.picture.tile)
+
+    def _by_opencv(self, number: int, luma: bool) -> Image:
         import cv2
         import numpy as np
 
         self._stream.seek(0)
         frame = self._frames[number - 1]
-        flags = cv2.IMREAD_ANYDEPTH | cv2.IMREAD_COLOR
-        _, (bgr,) = cv2.imdecodemulti(np.frombuffer(self._stream.read(), np.uint8), flags, None, (frame, frame + 1))
-        return Scan(on_paper(PIL.Image.fromarray(eight_bit(bgr[..., ::-1])), luma), coarse.dpi)
+        data, flags = np.frombuffer(self._stream.read(), np.uint8), cv2.IMREAD_ANYDEPTH | cv2.IMREAD_ANYCOLOR
+        with _without_stderr():
+            _, frames = cv2.imdecodemulti(data, flags, None, (frame, frame + 1))
+        if not frames:
+            raise ValueError("its 16-bit pixels cannot be decoded")
+        pixels = eight_bit(frames[0] if frames[0].ndim == 2 else frames[0][..., ::-1])
+        return on_paper(PIL.Image.fromarray(pixels), luma)
 
     @contextmanager
     def _decoding(self, number: int | None = None) -> Iterator[None]:
@@ -126,8 +136,8 @@ class RasterFile:
 
 
 @contextmanager
-def _without_stderr(active: bool) -> Iterator[None]:
-    """libtiff prints a complaint for each bad row, straight to the file descriptor."""
+def _without_stderr(active: bool = True) -> Iterator[None]:
+    """libtiff and libpng print their complaints, one for each bad row, straight to the file descriptor."""
     saved = None
     if active:
         with suppress(OSError), open(os.devnull, "wb") as sink:  # noqa: PTH123
