@@ -6,11 +6,14 @@ import unicodedata
 
 _LETTERS = "àáâãäåæçèéêëìíîïðñòóôõöøùúûüýþÿāăąćċčďđēėęěğġģħīįķĺļľłńņňőœŕřśşšťūůűųŵŷźżžșțẽũ"
 EUROPEAN_LETTERS = _LETTERS + "ıß"
-ALPHABET = "".join(
-    dict.fromkeys(
-        " " + string.ascii_letters + string.digits + string.punctuation + EUROPEAN_LETTERS + _LETTERS.upper()
+ALPHABET = (
+    "".join(
+        dict.fromkeys(
+            " " + string.ascii_letters + string.digits + string.punctuation + EUROPEAN_LETTERS + _LETTERS.upper()
+        )
     )
-) + "İſꝛ⁊„«»–—¡¿§¶†°•©®±×½¼¾€£¥¢"
+    + "İſꝛ⁊„«»–—¡¿§¶†°•©®±×½¼¾€£¥¢"
+)
 
 # Marks that transcribers write at will, and that look alike on a page, get one spelling.
 _ONE_SPELLING = str.maketrans(

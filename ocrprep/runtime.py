@@ -1,16 +1,21 @@
 """Threads and devices: how many cores this process may use, and where its networks run."""
 
 import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
-from ocrprep.errors import SetupError, UsageError
+from ocrprep.errors import InputError, SetupError, UsageError
 
 if TYPE_CHECKING:
     from onnxruntime import InferenceSession
 
 DEVICES = ("auto", "cpu", "cuda")
 _limit: int | None = None
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 
 def core_count() -> int:
@@ -30,6 +35,14 @@ def limit_threads(count: int) -> None:
     cv2.setNumThreads(count)
 
 
+def on_threads(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+    """Map over items on this process's cores."""
+    if thread_count() == 1 or len(items) < 2:
+        return [function(item) for item in items]
+    with ThreadPoolExecutor(thread_count()) as pool:
+        return list(pool.map(function, items))
+
+
 def check_device(device: str) -> None:
     if device not in DEVICES:
         raise UsageError(f"unknown device {device!r}: choose {', '.join(DEVICES)}")
@@ -46,14 +59,25 @@ def providers(device: str) -> list[str]:
     return ["CUDAExecutionProvider"] * (has_cuda and device != "cpu") + ["CPUExecutionProvider"]
 
 
-def open_session(graph: Path, device: str) -> "InferenceSession":
+def open_session(graph: Path, device: str, threads: int | None = None) -> "InferenceSession":
+    """A network ready to run, loaded once for each process unless its file changes."""
+    return _session(graph, graph.stat().st_mtime_ns, device, threads or thread_count())
+
+
+@lru_cache(maxsize=8)
+def _session(graph: Path, _changed: int, device: str, threads: int) -> "InferenceSession":
     import onnxruntime
 
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = thread_count()
+    options.intra_op_num_threads = threads
     options.log_severity_level = 3
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    session = onnxruntime.InferenceSession(graph, options, providers=providers(device))
+    options.enable_mem_pattern = False  # no two inputs have the same shape
+    wanted = providers(device)
+    try:
+        session = onnxruntime.InferenceSession(graph, options, providers=wanted)
+    except Exception as error:  # ONNX Runtime's errors share no narrower base
+        raise InputError(f"{graph}: not a usable ONNX graph") from error
     if device == "cuda" and "CUDAExecutionProvider" not in session.get_providers():
         raise SetupError("--device cuda: ONNX Runtime found no usable NVIDIA GPU")
     return session

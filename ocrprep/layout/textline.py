@@ -1,5 +1,6 @@
 """Where a line of text runs, and how to cut it out straight."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -7,6 +8,8 @@ import cv2
 import numpy as np
 
 from ocrprep.arrays import Array, Gray
+
+FRAME = 4  # a strip's columns for each output of the recogniser
 
 
 @dataclass(frozen=True)
@@ -58,6 +61,15 @@ class TextLine:
         along = self._distances
         return np.concatenate([self.points(along, -above * self.size), self.points(along[::-1], below * self.size)])
 
+    def part(self, start: float, end: float) -> "TextLine":
+        within = self._distances[(self._distances > start + 1) & (self._distances < end - 1)]
+        return TextLine(self.points(np.array([start, *within, end])).astype(float), self.size)
+
+    def moved(self, move: Callable[[Array], Array]) -> "TextLine":
+        """The line under a mapping of points."""
+        spine = move(self.spine)
+        return TextLine(spine, self.size * TextLine(spine, 1).length / self.length)
+
     def reversed(self) -> "TextLine":
         return TextLine(self.spine[::-1], self.size)
 
@@ -94,3 +106,13 @@ def straight_line(left: float, right: float, middle: float, size: float) -> Text
 def _span(values: Array, limit: int) -> tuple[int, int]:
     start = min(max(int(values.min()) - 2, 0), limit - 1)
     return start, max(min(int(values.max()) + 3, limit), start + 1)
+
+
+def page_angle(lines: Sequence[TextLine]) -> float:
+    """Degrees by which to turn a page clockwise so that most of its text runs level from left to right."""
+    if not lines:
+        return 0.0
+    chords = np.array([complex(*(line.spine[-1] - line.spine[0])) for line in lines])
+    mean = np.angle(chords.sum())
+    rest = np.quantile(np.angle(chords * np.exp(-1j * mean)), 0.5, weights=np.abs(chords) ** 2, method="inverted_cdf")
+    return -float(np.degrees(mean + rest))

@@ -23,7 +23,7 @@ class PageMaker:
     def make(self, rng: random.Random, size: float, layout: str = "", extent: float = 1) -> Sheet:
         """A page whose body text has the x-height `size`; `extent` scales the page but not the text."""
         layout = layout or rng.choices(list(LAYOUTS), list(LAYOUTS.values()))[0]
-        width = {"book": rng.uniform(45, 90), "receipt": rng.uniform(34, 60)}.get(layout, rng.uniform(80, 125))
+        width = rng.uniform(*{"book": (45, 90), "receipt": (34, 60), "newspaper": (100, 170)}.get(layout, (80, 135)))
         sheet = Sheet.blank(round(size * width * extent), round(size * rng.uniform(80, 110) * extent))
         getattr(_Compositor(sheet, self, size, layout, rng), layout)()
         return sheet
@@ -172,7 +172,10 @@ class _Compositor:
         shares = [rng.uniform(1, 4)] + [rng.uniform(0.8, 1.5) for _ in range(rng.randint(1, 3 if plain else 6))]
         edges = left + (right - left) * np.cumsum([0, *shares]) / sum(shares)
         across, down = (not plain and rng.random() < 0.6 for _ in range(2))
-        pitch, inset = max(self.pitch, size * (2.7 if across else 0)), size * rng.uniform(0.4, 1) if down else 1.3 * size
+        pitch, inset = (
+            max(self.pitch, size * (2.7 if across else 0)),
+            size * rng.uniform(0.4, 1) if down else 1.3 * size,
+        )
         aligns = ["left"] + [rng.choice(["right", "right", "left", "centre"]) for _ in shares]
         top = y = y + (0 if plain else size)
         capitals = rng.random() < 0.5
@@ -207,5 +210,7 @@ class _Compositor:
                 style, blank = self.styles.pick(rng, ["mono", "script"]), (end + 3.5 * size, right - 3 * size)
                 text = self.texts.any(rng, rng.randint(2, 20), business=0.6)
                 if blank[1] - blank[0] > 5 * size:
-                    self.sheet.write(text, style, size * rng.uniform(0.9, 1.3), blank, y - rng.random() * size / 3, "left", rng)
+                    self.sheet.write(
+                        text, style, size * rng.uniform(0.9, 1.3), blank, y - rng.random() * size / 3, "left", rng
+                    )
         return y

@@ -10,11 +10,10 @@ import numpy as np
 
 from ocrprep.arrays import Array
 from ocrprep.layout.ink import strip_ink
-from ocrprep.layout.textline import StripShape, TextLine
+from ocrprep.layout.textline import FRAME, StripShape, TextLine
 from ocrprep.synthesis import defects
 from ocrprep.synthesis.lines import LineSample
 
-FRAME = 4  # strip columns for each output of the network
 WIDEST = 1600
 _POOL = 384  # lines drawn at a time, to be batched by width
 

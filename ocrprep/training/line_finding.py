@@ -138,7 +138,9 @@ def _crop(page: LinedPage, rng: random.Random, damage: bool) -> tuple[Array, Arr
     outside = (xs < 0) | (ys < 0) | (xs > source.shape[1]) | (ys > source.shape[0])
     if outside.any():
         bare = not damage or rng.random() < 0.4
-        view = np.where(outside, np.median(source[::9, ::9]) / 255 if bare else surroundings(view.shape, size, rng), view)
+        view = np.where(
+            outside, np.median(source[::9, ::9]) / 255 if bare else surroundings(view.shape, size, rng), view
+        )
     view = view.astype(np.float32)
     if damage and rng.random() < 0.75:
         view = defects.weather(view, size, rng, 1.1 if page.complete else 0.8)
@@ -176,6 +178,8 @@ def _targets(lines: list[TextLine], complete: bool) -> Array:
         if down > across:
             paint(sideways, line, 0.6, 255)
             continue
+        for end in ends.round().astype(int):  # keep clear of a drop capital
+            cv2.circle(cores, tuple(end.tolist()), round(0.6 * line.size), [0], -1)
         paint(cores, line, max(CORE, 1.3 / line.size), 255)
         paint(sizes, line, 0.6, float(np.log(line.size / BEST_SIZE)))
         paint(near, line, 1.2, 1)

@@ -94,4 +94,6 @@ class Recognition:
 def _extended(alphabet: str, samples: Sequence[LineSample]) -> str:
     """The alphabet with the samples' other characters, unless they are rarer than 1 in 20,000."""
     counts = Counter(character for sample in samples for character in sample.text)
-    return alphabet + "".join(sorted(c for c, n in counts.items() if c not in alphabet and n * 20_000 >= counts.total()))
+    return alphabet + "".join(
+        sorted(c for c, n in counts.items() if c not in alphabet and n * 20_000 >= counts.total())
+    )

@@ -1,0 +1,134 @@
+"""The learned line finder."""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from ocrprep.arrays import Array, Gray
+from ocrprep.geometry.skew import skew_angle
+from ocrprep.geometry.view import View
+from ocrprep.layout.joining import join_pieces
+from ocrprep.layout.maps import BEST_SIZE, CELL, CORE, IN_CORE, LOG_SIZE, SIDEWAYS, page_features
+from ocrprep.layout.textline import TextLine, page_angle
+from ocrprep.modelfolder import open_model
+from ocrprep.runtime import open_session
+from ocrprep.textsize import text_height
+from ocrprep.tiling import run_tiled
+
+_FIRST_LOOK, _LARGEST_LOOK = 2.5e6, 40e6  # pixels
+_HEADLINE = 2.6 * BEST_SIZE  # text above this size is found on a smaller copy of the page
+
+
+@dataclass
+class _Look:
+    """What the network saw at one scale and turn."""
+
+    view: View
+    zoom: float
+    lines: list[TextLine]  # in the view's pixels
+    sideways: float  # the length of text, in pixels, that runs up or down
+
+    def in_source(self) -> list[TextLine]:
+        return [line.moved(self.view.source_points) for line in self.lines]
+
+    def size_at(self, share: float) -> float:
+        """The size that this share of the characters stay below."""
+        sizes, weights = zip(*((line.size, line.length / line.size) for line in self.lines), strict=True)
+        return float(np.quantile(sizes, share, weights=weights, method="inverted_cdf"))
+
+
+class LineFinder:
+    def __init__(self, model: str | None = None, device: str = "auto") -> None:
+        self._session = open_session(open_model(model, "lines").graph, device)
+
+    def __call__(self, gray: Gray) -> list[TextLine]:
+        """The page's lines, at whatever angle they lie. They may all point backwards: only reading them tells."""
+        first = min(BEST_SIZE / text_height(gray), math.sqrt(_FIRST_LOOK / gray.size), 2)
+        small = View(gray).scaled(first)
+        angle = skew_angle(small.image)
+        angle = angle if abs(angle) > 4 else 0
+        look = self._look(small, first, angle)
+        if look.sideways > sum(line.length for line in look.lines):
+            turned = self._look(small, first, angle + 90)
+            if turned.lines:
+                look, angle = turned, angle + 90
+        if not look.lines:  # the letters' height may have been taken from specks, or from a picture
+            for zoom in (math.sqrt(1e6 / gray.size), 400 / max(gray.shape), 16 / min(gray.shape)):
+                if not look.lines and not 0.7 < zoom / first < 1.4 and zoom < 2:
+                    look = self._look(View(gray).scaled(zoom), zoom, angle)
+        for _ in range(2):
+            if not look.lines:
+                return []
+            change = max(BEST_SIZE / look.size_at(0.5), 0.72 * BEST_SIZE / look.size_at(0.12))
+            zoom = min(look.zoom * change, math.sqrt(_LARGEST_LOOK / gray.size), 3)
+            lean = page_angle(look.lines)
+            if 0.68 < zoom / look.zoom < 1.22 and abs(lean) < 8:
+                break
+            angle += lean if abs(lean) >= 8 else 0
+            look = self._look(View(gray).scaled(zoom), zoom, angle)
+        look.lines = self._with_headlines(look)
+        return look.in_source()
+
+    def _look(self, small: View, zoom: float, angle: float) -> _Look:
+        view = small.turned(angle).padded(16)
+        features = page_features(view.image)
+        maps = np.empty((len(features) // CELL, features.shape[1] // CELL, 3), np.float32)
+        run_tiled(self._session, features.__getitem__, maps, CELL)
+        sideways = np.count_nonzero(maps[..., SIDEWAYS] > 0) * CELL**2 / (1.2 * BEST_SIZE)
+        return _Look(view, zoom, join_pieces(_lines(maps)), sideways)
+
+    def _with_headlines(self, look: _Look) -> list[TextLine]:
+        """The lines, with very large ones taken from a look at a quarter of the scale."""
+        if min(look.view.image.shape) < 100:
+            return look.lines
+        far = self._look(View(look.view.image).scaled(0.25), 0.25, 0)
+        lines = look.lines
+        for headline in far.in_source():
+            if headline.size > _HEADLINE and headline.length > 1.5 * headline.size:
+                outline = headline.outline(0.7, 0.7).astype(np.float32)
+                covered = [x for x in lines if cv2.pointPolygonTest(outline, x.spine.mean(axis=0).tolist(), False) > 0]
+                if sum(x.length for x in covered if x.size < 0.45 * headline.size) < 0.5 * headline.length:
+                    lines = [line for line in lines if line not in covered] + [headline]
+        return lines
+
+
+def _lines(maps: Array) -> list[TextLine]:
+    chance = 1 / (1 + np.exp(-np.maximum(maps[..., IN_CORE], -30)))
+    return _traced(chance, maps[..., LOG_SIZE], 0.35, np.zeros(2))
+
+
+def _traced(chance: Array, log_size: Array, level: float, corner: Array) -> list[TextLine]:
+    """A line through each patch above the level. A patch that holds two lines is traced again at a higher level."""
+    _, labels, boxes, _ = cv2.connectedComponentsWithStats((chance > level).view(np.uint8), connectivity=4)
+    lines = []
+    for index, (left, top, width, height, area) in enumerate(boxes.tolist()[1:], 1):
+        window = np.s_[top : top + height, left : left + width]
+        weights = chance[window] * (labels[window] == index)
+        if area < 3 or weights.max() < 0.55:
+            continue
+        size = BEST_SIZE * math.exp(min(float((log_size[window] * weights).sum() / weights.sum()), 3))
+        if width * CELL < 0.4 * size or area * CELL**2 < 0.25 * size**2:
+            continue
+        mass, rows = weights.sum(axis=0), np.arange(height)[:, None] + 0.5
+        middles = (weights * rows).sum(axis=0) / mass
+        spread = np.sqrt((weights * (rows - middles) ** 2).sum(axis=0) / mass) * CELL
+        if level < 0.9 and np.count_nonzero(spread > 1.7 * CORE * size) * CELL > 1.5 * size:
+            lines += _traced(weights, log_size[window], 1 - (1 - level) * 0.55, np.add(corner, (left, top)))
+            continue
+        lines.append(TextLine((_smoothed(middles, mass, size / CELL) + corner + (left, top)) * CELL, size))
+    return lines
+
+
+def _smoothed(middles: Array, mass: Array, size: float) -> Array:
+    """A few points on the straight lines that fit each stretch of the middles best."""
+    xs = np.arange(len(middles)) + 0.5
+    knots = np.linspace(0, len(xs), 2 + min(int(len(xs) / (4 * size)), 60))
+    offsets = xs - knots[:, None]
+    weights = mass * np.exp(-0.5 * (offsets / (3 * size)) ** 2)
+    weights /= weights.sum(axis=1, keepdims=True)
+    centre, level = (weights * offsets).sum(axis=1), weights @ middles
+    offsets -= centre[:, None]
+    slope = (weights * offsets) @ middles / ((weights * offsets**2).sum(axis=1) + 0.3 * size**2)
+    return np.stack([knots, level - slope * centre], axis=1)

@@ -1,0 +1,70 @@
+"""The stages of reading, in order."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from ocrprep.alphabet import searchable
+from ocrprep.arrays import Gray
+from ocrprep.chain import Chain
+from ocrprep.document import Document, Page
+from ocrprep.engines import Engine, open_engine
+from ocrprep.filters import to_gray
+from ocrprep.geometry.outline import square_on
+from ocrprep.geometry.view import View, square_pixels
+from ocrprep.layout.assembly import assemble
+from ocrprep.layout.clutter import without_clutter
+from ocrprep.layout.order import reading_order
+from ocrprep.layout.textline import TextLine, page_angle
+from ocrprep.settings import Settings
+from ocrprep.sources import MAX_MEGAPIXELS, Pages, Source, scans
+from ocrprep.sources.scan import Scan
+
+
+def read(source: Source, *, pages: Pages = None, max_megapixels: float = MAX_MEGAPIXELS, **options: Any) -> Document:
+    """Read a path, bytes, an array or a PIL image. The options are the fields of `Settings`."""
+    settings = Settings(**options)
+    found = [read_page(scan, settings) for scan in scans(source, pages, max_megapixels, luma=not settings.needs_color)]
+    return Document(found, Path(source).name if isinstance(source, str | Path) else "", asdict(settings))
+
+
+def read_page(scan: Scan, settings: Settings, debug: Path | None = None) -> Page:
+    engine = open_engine(settings)
+    cleaned = settings.chain().apply(scan.image, settings.device)
+    if settings.segmenter == "xml":
+        from ocrprep.layout.drawn import drawn_lines, layout_beside
+
+        view = View(cleaned)
+        regions = [list(filter(None, lines)) for lines in drawn_lines(cleaned, layout_beside(scan.path, scan.number))]
+        lines = [line for region in regions for line in region]
+        rows = ([[reading] for reading in engine.read(cleaned, region) if reading.words] for region in regions)
+        blocks = list(filter(None, rows))
+    else:
+        view = square_on(square_pixels(cleaned, scan.dpi))
+        lines = find_lines(view.image, settings, engine)
+        readings = without_clutter(engine.read(view.image, lines), view.image.shape)
+        blocks = reading_order(readings, page_angle([reading.line for reading in readings]))
+    height, width = cleaned.shape
+    placed = assemble(blocks, view, width, height, str if settings.diplomatic else searchable)
+    angle = page_angle([row[0].line.moved(view.source_points) for block in blocks for row in block])
+    page = Page(width, height, placed, scan.number, scan.dpi, round(angle, 2) + 0.0)
+    if debug:
+        from ocrprep.debug import save_stages
+
+        save_stages(
+            debug, {"gray": to_gray(scan.image, settings.gray), "cleaned": cleaned, "flat": view.image}, lines, page
+        )
+    return page
+
+
+def find_lines(gray: Gray, settings: Settings, engine: Engine) -> list[TextLine]:
+    """The page's lines, each pointing the way it is read."""
+    if settings.segmenter == "boxes":
+        from ocrprep.layout.boxes import box_lines
+
+        lines = box_lines(gray if settings.chain().bitonal else Chain(binarizer="combined").apply(gray))
+    else:
+        from ocrprep.layout.neural import LineFinder
+
+        lines = LineFinder(settings.line_model, settings.device)(gray)
+    return [line.reversed() for line in lines] if engine.is_backwards(gray, lines) else lines
