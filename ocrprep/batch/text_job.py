@@ -1,7 +1,6 @@
 """The job of `ocrprep run`."""
 
 from dataclasses import asdict, dataclass, replace
-from functools import lru_cache
 from importlib import import_module
 from pathlib import Path
 
@@ -11,6 +10,7 @@ from ocrprep.formats import load, render, render_files
 from ocrprep.formats.context import Context, Origin
 from ocrprep.settings import Settings
 from ocrprep.sources import scans
+from ocrprep.sources.beside import layout_file
 
 
 @dataclass(frozen=True)
@@ -53,12 +53,5 @@ class TextJob(Job):
         return [*filter(None, folders), *paths_in(self.settings.binarizer)]
 
     def companions(self, path: Path) -> list[Path]:
-        layout = _layouts(path.parent).get(path) if self.settings.segmenter == "xml" else None
+        layout = layout_file(path) if self.settings.segmenter == "xml" else None
         return [layout] if layout else []
-
-
-@lru_cache(maxsize=4)
-def _layouts(folder: Path) -> dict[Path, Path | None]:
-    from ocrprep.groundtruth.pairing import find_samples
-
-    return {sample.image: sample.layout for sample in find_samples(folder).samples}

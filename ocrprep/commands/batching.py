@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import typer
 
 from ocrprep.batch import Workers
-from ocrprep.errors import UsageError
+from ocrprep.errors import InputError, UsageError
 
 if TYPE_CHECKING:
     from ocrprep.batch.destination import Destination
@@ -27,6 +27,18 @@ def image_destination(output: str | None, format: str | None) -> "Destination":
     if len(formats) > 1:
         raise UsageError("--format takes one image format")
     return destination_for(output, formats, IMAGE_FORMATS)
+
+
+def check_models(**folders: Path | None) -> None:
+    """A wrong folder is one wrong call, not a failure of every page. The keys are the kinds of model."""
+    for kind, folder in folders.items():
+        if folder:
+            from ocrprep.modelfolder import open_model
+
+            try:
+                open_model(folder, kind)
+            except InputError as error:
+                raise UsageError(str(error)) from None
 
 
 def carry_out(

@@ -7,7 +7,7 @@ from typer import Option
 
 from ocrprep.batch import TIME_LIMIT, Workers
 from ocrprep.commands import options
-from ocrprep.commands.batching import carry_out, format_names
+from ocrprep.commands.batching import carry_out, check_models, format_names
 from ocrprep.sources.limits import MAX_MEGAPIXELS
 
 
@@ -76,6 +76,8 @@ def run(
         diplomatic=diplomatic,
         device=device,
     )
+    settings.chain()  # checks the methods' names and values
+    check_models(recogniser=model, lines=line_model)
     job = TextJob(destination.suffixes, settings, reflow, debug.absolute() if debug else None)
     carry_out(
         job,

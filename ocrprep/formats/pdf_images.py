@@ -6,16 +6,18 @@ from typing import Any
 
 import pikepdf
 import PIL.Image
-from pikepdf import Dictionary, Matrix, Name
+from pikepdf import Dictionary, Matrix, Name, Rectangle
 
 from ocrprep.document import Page
 from ocrprep.formats.context import Context, check_same_size, megapixels_for
 from ocrprep.formats.images import encode, is_bitmap
+from ocrprep.formats.markup import quarter_turns
 from ocrprep.sources import encoded_bytes, file_kind
 from ocrprep.sources.pixels import orientation
 from ocrprep.sources.raster import RasterFile
 
 _ASSUMED_DPI = 300.0
+_STEEP = 5  # degrees of skew past which the scan is set straight, since Poppler would lose words
 _SHORTEST_SIDE, _LONGEST_SIDE = 3, 14400  # of a PDF page, in points
 _COLOR_SPACES = {"1": Name.DeviceGray, "L": Name.DeviceGray, "RGB": Name.DeviceRGB, "CMYK": Name.DeviceCMYK}
 _PROFILE_SPACES = {"L": b"GRAY", "RGB": b"RGB ", "CMYK": b"CMYK"}  # as an ICC profile's header names them
@@ -32,21 +34,25 @@ _ORIENTED = {
 }
 
 
-def add_scan(pdf: pikepdf.Pdf, page: Page, context: Context) -> pikepdf.Page:
+def add_scan(pdf: pikepdf.Pdf, page: Page, context: Context) -> tuple[pikepdf.Page, Matrix]:
+    """A new page that shows the scan upright, and the matrix from the scan's pixels to the page's points."""
     image, turn = _copied(pdf, page, context) or (_lossless(pdf, page, context), 1)
     across, down = page.dpi or (_ASSUMED_DPI, _ASSUMED_DPI)
     width, height = 72 * page.width / across, 72 * page.height / down
-    scale = min(max(1, _SHORTEST_SIDE / min(width, height)), _LONGEST_SIDE / max(width, height))
-    width, height = round(width * scale, 4), round(height * scale, 4)
-    placing = Matrix(*_ORIENTED[turn]) @ Matrix().scaled(width, height)
+    skew = page.angle - 90 * round(page.angle / 90)
+    placing = Matrix().scaled(width, height) @ Matrix().rotated(-skew if abs(skew) > _STEEP else 0)
+    area = placing.transform(Rectangle(0, 0, 1, 1))
+    scale = min(max(1, _SHORTEST_SIDE / min(width, height)), _LONGEST_SIDE / max(area.width, area.height))
+    placing = placing @ Matrix(scale, 0, 0, scale, -area.llx * scale, -area.lly * scale)
     sheet = Dictionary(
         Type=Name.Page,
-        MediaBox=[0, 0, width, height],
+        MediaBox=[0, 0, round(area.width * scale, 4), round(area.height * scale, 4)],
+        Rotate=90 * quarter_turns(page),
         Resources=Dictionary(XObject=Dictionary(Scan=image)),
-        Contents=pdf.make_stream(b"q %s cm /Scan Do Q\n" % placing.encode()),
+        Contents=pdf.make_stream(b"q %s cm /Scan Do Q\n" % (Matrix(*_ORIENTED[turn]) @ placing).encode()),
     )
     pdf.pages.append(pikepdf.Page(sheet))
-    return pdf.pages[-1]
+    return pdf.pages[-1], Matrix(1 / page.width, 0, 0, -1 / page.height, 0, 1) @ placing
 
 
 def _copied(pdf: pikepdf.Pdf, page: Page, context: Context) -> tuple[pikepdf.Stream, int] | None:

@@ -1,68 +1,75 @@
 """A page's words as hidden PDF text, each over its own ink."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
 
 from pikepdf import Matrix, Rectangle
 
-from ocrprep.document import Box, Line, Page, Word
-from ocrprep.formats.markup import box_inside, printable
+from ocrprep.document import Line, Page
+from ocrprep.formats.markup import inside, printable
 from ocrprep.formats.pdf_font import ADVANCE, DESCENT, EM, HiddenFont
+
+_LEAST = 0.01  # points: no cell may be empty
+
+
+class _Cell(NamedTuple):
+    """A word or a space, in points, in a frame where its line runs from left to right."""
+
+    text: str
+    left: float
+    bottom: float
+    right: float
+    top: float
+
+    @property
+    def height(self) -> float:
+        return max(self.top - self.bottom, _LEAST)
 
 
 def text_layer(page: Page, to_points: Matrix, font: HiddenFont, font_name: str, taken: list[Rectangle]) -> bytes:
     """The content stream. `to_points` maps pixels onto the PDF page; words inside `taken` have text already."""
-
-    def is_free(word: Word) -> bool:
-        box = word.box
-        x, y = to_points.transform(((box.left + box.right) / 2, (box.top + box.bottom) / 2))
-        return not any(area.llx <= x <= area.urx and area.lly <= y <= area.ury for area in taken)
-
     commands = ["BT 3 Tr"]
     for line in page.lines:
-        for text, cell, upright in _cells(line, page, is_free):
-            # Size, stretch and a pure rotation, as ordinary text has them: extractors guess badly otherwise.
-            matrix = upright.inverse() @ to_points
-            across, down = abs(matrix.a) + abs(matrix.b), abs(matrix.c) + abs(matrix.d)
-            size = max(cell.height, 1) * down
-            stretch = 100 * max(cell.width, 1) * across / (len(text) * size * ADVANCE / EM)
-            x, y = matrix.transform((cell.left, cell.bottom + cell.height * DESCENT / EM))
-            turn = " ".join(
-                str(round(v)) for v in (matrix.a / across, matrix.b / across, -matrix.c / down, -matrix.d / down)
-            )
-            commands.append(
-                f"{font_name} {size:.3f} Tf {stretch:.2f} Tz {turn} {x:.3f} {y:.3f} Tm <{font.encode(text)}> Tj"
-            )
+        turn = _direction(line, to_points)
+        to_frame = to_points @ turn.inverse()
+        words = []
+        for word in line.words:
+            corners = inside(word.polygon, page)
+            xs, ys = zip(*map(to_frame.transform, corners), strict=True)
+            x, y = turn.transform((sum(xs) / len(xs), sum(ys) / len(ys)))
+            if word.text and not any(area.llx <= x <= area.urx and area.lly <= y <= area.ury for area in taken):
+                words.append(_Cell(printable(word.text), min(xs), min(ys), max(xs), max(ys)))
+        for cell in _with_spaces(_levelled(words)):
+            stretch = 100 * max(cell.right - cell.left, _LEAST) / (len(cell.text) * cell.height * ADVANCE / EM)
+            x, y = turn.transform((cell.left, cell.bottom - cell.height * DESCENT / EM))
+            place = f"{turn.a:g} {turn.b:g} {turn.c:g} {turn.d:g} {x:.3f} {y:.3f} Tm"
+            commands.append(f"{font_name} {cell.height:.3f} Tf {stretch:.3f} Tz {place} <{font.encode(cell.text)}> Tj")
     return "\n".join([*commands, "ET\n"]).encode()
 
 
-def _cells(line: Line, page: Page, wanted: Callable[[Word], bool]) -> Iterator[tuple[str, Box, Matrix]]:
-    """Words and the spaces between them, as boxes in a frame where the line runs from left to right.
-
-    Text is set only at right angles: Poppler breaks slanted words into letters.
-    """
-    upright = _upright(line)
-    words = [word for word in line.words if word.text and wanted(word)]
-    boxes = [_turned(box_inside(word.box, page), upright) for word in words]
-    if not boxes:
-        return
-    top, bottom = min(box.top for box in boxes), max(box.bottom for box in boxes)
-    if bottom - top <= 1.5 * max(box.height for box in boxes):  # nearly level: one baseline keeps the line together
-        boxes = [box._replace(top=top, bottom=bottom) for box in boxes]
-    for word, box, following in zip(words, boxes, [*boxes[1:], None], strict=True):
-        room = box.height // 4  # for the space, which extractors overlook if it is much narrower
-        if following and following.left - box.right < room:
-            box = box._replace(right=max(following.left - room, (box.left + box.right) // 2))
-        yield printable(word.text), box, upright
-        if following:
-            yield " ", box._replace(left=box.right, right=max(following.left, box.right + 1)), upright
-
-
-def _upright(line: Line) -> Matrix:
-    (x0, y0), (x1, y1) = line.words[0].polygon[0], line.words[-1].polygon[1]
+def _direction(line: Line, to_points: Matrix) -> Matrix:
+    """The right angle nearest to the line's direction. Poppler breaks slanted words into pieces."""
+    (x0, y0), (x1, y1) = map(to_points.transform, (line.words[0].polygon[0], line.words[-1].polygon[1]))
     if abs(x1 - x0) >= abs(y1 - y0):
         return Matrix() if x1 >= x0 else Matrix(-1, 0, 0, -1, 0, 0)
-    return Matrix(0, -1, 1, 0, 0, 0) if y1 > y0 else Matrix(0, 1, -1, 0, 0, 0)
+    return Matrix(0, 1, -1, 0, 0, 0) if y1 > y0 else Matrix(0, -1, 1, 0, 0, 0)
 
 
-def _turned(box: Box, matrix: Matrix) -> Box:
-    return Box.around((round(x), round(y)) for x, y in map(matrix.transform, box.corners))
+def _levelled(words: list[_Cell]) -> list[_Cell]:
+    """One baseline for a line that is nearly level, which keeps it together in every extractor."""
+    if not words:
+        return words
+    bottom, top = min(word.bottom for word in words), max(word.top for word in words)
+    if top - bottom > 1.5 * max(word.height for word in words):
+        return words
+    return [word._replace(bottom=bottom, top=top) for word in words]
+
+
+def _with_spaces(words: list[_Cell]) -> Iterator[_Cell]:
+    for word, following in pairwise(words):
+        room = word.height / 4  # extractors overlook a much narrower space
+        end = min(word.right, max(following.left - room, (word.left + word.right) / 2))
+        yield word._replace(right=end)
+        yield word._replace(text=" ", left=end, right=following.left)
+    yield from words[-1:]

@@ -12,7 +12,7 @@ from ocrprep import __version__
 from ocrprep.document import Document, Page
 from ocrprep.errors import InputError
 from ocrprep.formats.context import Context
-from ocrprep.formats.markup import printable, quarter_turns
+from ocrprep.formats.markup import printable
 from ocrprep.formats.pdf_font import HiddenFont
 from ocrprep.formats.pdf_images import add_scan
 from ocrprep.formats.pdf_old_text import remove_hidden_text
@@ -59,15 +59,13 @@ def _write(document: Document, context: Context, stack: ExitStack) -> bytes:
             if not in_place:
                 pdf.pages.append(original.pages[number - 1])
             sheet, geometry = pdf.pages[number - 1 if in_place else -1], rendered.geometry(number)
+            to_points, taken = _to_points(page, geometry), [Rectangle(*area) for area in geometry.visible_text]
             if page.blocks:
                 remove_hidden_text(pdf, sheet)
         else:
-            sheet = add_scan(pdf, page, context)
-            sheet.obj.Rotate = 90 * quarter_turns(page)
-            geometry = Geometry((0, 0, float(sheet.mediabox[2]), float(sheet.mediabox[3])), 0, [])
+            (sheet, to_points), taken = add_scan(pdf, page, context), []
         if page.blocks:
-            taken = [Rectangle(*area) for area in geometry.visible_text]
-            _overlay(pdf, sheet, text_layer(page, _to_points(page, geometry), font, _FONT, taken), font_object)
+            _overlay(pdf, sheet, text_layer(page, to_points, font, _FONT, taken), font_object)
     file = io.BytesIO()
     pdf.save(
         file,

@@ -1,0 +1,157 @@
+import io
+import shutil
+import subprocess
+from dataclasses import replace
+
+import numpy as np
+import pikepdf
+import pypdfium2
+import pytest
+from file_kinds import KINDS, rotated_pdf
+from samples import TEXT, add_text, bitmap, document, edited_pdf, encoded, page, pages_file, picture, pixels, turned
+
+from ocrprep import Document
+from ocrprep.formats import render
+from ocrprep.sources import load_image
+
+
+def by_pdfium(data):
+    return "\n".join(sheet.get_textpage().get_text_range() for sheet in pypdfium2.PdfDocument(data))
+
+
+def by_pdftotext(data):
+    if not shutil.which("pdftotext"):
+        pytest.skip("pdftotext is not installed")
+    done = subprocess.run(["pdftotext", "-", "-"], input=data, capture_output=True, check=True)
+    assert done.stderr == b""
+    return done.stdout.decode()
+
+
+def highlights(data, words):
+    """Where a viewer's search marks each word, as a box in the unit square of the page as shown."""
+    sheet = pypdfium2.PdfDocument(data)[0]
+    text = sheet.get_textpage()
+    to_view = pypdfium2.PdfPosConv(sheet, (0, 0, 10000, 10000, 0))
+    for word in words:
+        start, count = text.search(word, match_case=True, match_whole_word=True).get_next()
+        assert text.count_rects(start, count) == 1
+        left, bottom, right, top = text.get_rect(0)
+        corners = np.array([to_view.to_bitmap(left, bottom), to_view.to_bitmap(right, top)]) / 10000
+        yield (*corners.min(axis=0), *corners.max(axis=0))
+
+
+def assert_highlights_cover(data, result, tolerance=2):
+    words = [word for word in result.words if word.text in ("The", "quick", "lazy", "jugs")]
+    for word, found in zip(words, highlights(data, [word.text for word in words]), strict=True):
+        assert np.multiply(found, (result.width, result.height) * 2) == pytest.approx(word.box, abs=tolerance)
+
+
+@pytest.mark.parametrize("extract", [by_pdfium, by_pdftotext])
+@pytest.mark.parametrize("degrees", [0, 1, -3, 8, -40, 90, 180, 270, 92, 200])
+def test_extractors_return_the_words_with_their_spaces(extract, degrees):
+    image, result = turned(degrees)
+    assert extract(render(Document([result]), "pdf", source=image)).split() == TEXT.split()
+
+
+def test_a_steep_page_is_set_straight_with_highlights_on_its_ink():
+    image, result = turned(-30)
+    data = render(Document([result]), "pdf", source=image)
+    ink = load_image(data) < 128
+    for box in highlights(data, TEXT.replace("the", "").split()):
+        left, top, right, bottom = np.multiply(box, ink.shape[::-1] * 2).round().astype(int)
+        assert 33 <= bottom - top <= 39
+        ink[top : bottom + 1, left - 1 : right + 1] = False
+    assert 0 < ink.sum() < 0.1 * (pixels() < 128).sum()  # what is left is "the", twice
+
+
+@pytest.mark.parametrize("extract", [by_pdfium, by_pdftotext])
+def test_any_letter_survives(extract):
+    text = "Größe ſo (a) b\\c œuvre I a 𝔄x"
+    assert extract(render(document(text), "pdf", source=picture(text))).split() == text.split()
+
+
+@pytest.mark.parametrize("degrees", [0, 90, 180, 270])
+def test_a_turned_scan_stands_upright_with_highlights_on_its_words(degrees):
+    image, result = turned(degrees)
+    data = render(Document([result]), "pdf", source=image)
+    assert np.array_equal(load_image(data), pixels())
+    assert_highlights_cover(data, page())
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_pdf_shows_the_scans_own_pixels(kind):
+    source = KINDS[kind]()
+    shown = load_image(render(document(), "pdf", source=source), luma=True).astype(int)
+    difference = np.abs(shown - load_image(source, luma=True))
+    assert difference.mean() < 4 if kind == "CMYK JPEG" else difference.max() <= 1  # viewers model printing inks
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "EXIF 6", "CMYK JPEG", "JPEG2000"])
+def test_lossy_scans_are_copied_byte_for_byte(kind):
+    source = KINDS[kind]()
+    assert source in render(document(), "pdf", source=source)
+
+
+def test_a_fax_page_has_its_true_size():
+    data = render(Document([replace(page(), dpi=(200, 100))]), "pdf", source=bitmap())
+    assert pypdfium2.PdfDocument(data)[0].get_size() == pytest.approx((230.4, 187.2))
+
+
+def test_a_pdf_keeps_its_pages_bookmarks_metadata_and_images():
+    def furnish(pdf):
+        pdf.docinfo["/Title"] = "Minutes"
+        with pdf.open_outline() as outline:
+            outline.root.append(pikepdf.OutlineItem("Second", 1))
+
+    source = edited_pdf(pages_file([picture("one"), bitmap("two"), picture("three")], "PDF"), furnish)
+    data = render(Document([page("one"), page("three", 3)]), "pdf", source=source)
+    with pikepdf.open(io.BytesIO(data)) as new, pikepdf.open(io.BytesIO(source)) as old:
+        assert new.check_pdf_syntax() == []
+        assert new.docinfo["/Title"] == "Minutes"
+        assert new.open_outline().root[0].destination[0] == new.pages[1].obj
+        for before, after in zip(old.pages, new.pages, strict=True):
+            images = [sheet.Resources.XObject.image.read_raw_bytes() for sheet in (before, after)]
+            assert images[0] == images[1]
+    assert by_pdfium(data).split("\n") == ["one", "", "three"]
+
+
+@pytest.mark.parametrize("degrees", [0, 90, 180, 270])
+def test_highlights_follow_rotate_and_the_crop_box(degrees):
+    def shift(pdf):
+        sheet = pdf.pages[0]
+        width, height = map(float, sheet.mediabox[2:])
+        sheet.contents_add(b"1 0 0 1 50 30 cm\n", prepend=True)  # never restored
+        sheet.MediaBox, sheet.CropBox = [0, 0, 900, 900], [50, 30, 50 + width, 30 + height]
+
+    source = edited_pdf(rotated_pdf(degrees), shift)
+    assert np.array_equal(load_image(source) > 127, np.asarray(bitmap()))
+    data = render(document(), "pdf", source=source)
+    assert_highlights_cover(data, page())
+    assert by_pdftotext(data).split() == TEXT.split()
+
+
+def test_old_hidden_text_is_replaced_not_doubled():
+    def add_in_a_form(pdf):
+        layer = pikepdf.new()
+        layer.add_blank_page(page_size=(640, 260))
+        add_text(layer, "deeper", mode=3)
+        pdf.pages[0].add_overlay(pdf.copy_foreign(layer.pages[0].as_form_xobject()))
+        add_text(pdf, "Tlie qnick", mode=3)
+
+    source = edited_pdf(encoded(picture(), "PDF"), add_in_a_form)
+    assert "deeper" in by_pdfium(source)
+    once = render(document(), "pdf", source=source)
+    assert by_pdfium(once).split() == TEXT.split()
+    assert by_pdfium(render(document(), "pdf", source=once)).split() == TEXT.split()
+
+
+def test_visible_text_stays_and_is_not_written_again():
+    source = edited_pdf(encoded(picture("fox\nscanned"), "PDF"), lambda pdf: add_text(pdf, "Printed", 0, at=(42, 205)))
+    assert sorted(by_pdfium(render(document("fox\nscanned"), "pdf", source=source)).split()) == ["Printed", "scanned"]
+
+
+def test_an_owners_restrictions_stay():
+    lock = pikepdf.Encryption(owner="secret", allow=pikepdf.Permissions(print_highres=False))
+    data = render(document(), "pdf", source=edited_pdf(encoded(picture(), "PDF"), lambda pdf: None, encryption=lock))
+    assert not pikepdf.open(io.BytesIO(data)).allow.print_highres
+    assert by_pdfium(data).split() == TEXT.split()
