@@ -1,5 +1,6 @@
 """OCR, page cleaning and binarization for stained, faded, old and badly photographed pages."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +13,8 @@ if TYPE_CHECKING:
     from ocrprep.evaluation.scoring import score
     from ocrprep.formats import load, save
     from ocrprep.pipeline import read
+
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # or ONNX Runtime reports each use to its maker
 
 __version__ = "0.1.0"
 __all__ = [
