@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ocrprep.batch.inputs import Input, distinct_tails, is_stream
-from ocrprep.errors import UsageError
+from ocrprep.errors import OcrprepError, UsageError
 from ocrprep.formats import split_name
 
 
@@ -93,6 +93,8 @@ def _checked_folder(folder: Path) -> Path:
     existing = next(path for path in (folder, *folder.parents) if path.exists())
     if not existing.is_dir():
         raise UsageError(f"{existing} is a file, where the output needs a folder")
+    if not os.access(existing, os.W_OK | os.X_OK):
+        raise OcrprepError(f"cannot write to {existing}: permission denied, or a read-only disk")
     return folder
 
 
@@ -101,7 +103,7 @@ def _in_distinct_places(inputs: list[Input]) -> list[Input]:
     groups = defaultdict(list)
     for entry in inputs:
         groups[entry.place, entry.path.name].append(entry)
-    moved = {}
+    moved: dict[Input, Input] = {}
     for group in groups.values():
         if len(group) > 1:
             tails = distinct_tails([entry.path.parent.parts[1:] for entry in group])

@@ -58,3 +58,4 @@ class PrepJob(ImageJob):
 
     def preload(self) -> None:
         import_module("ocrprep.preparation")
+        import_module("onnxruntime")

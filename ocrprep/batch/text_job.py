@@ -46,7 +46,8 @@ class TextJob(Job):
         }
 
     def preload(self) -> None:
-        import_module("ocrprep.pipeline")
+        for module in ("ocrprep.pipeline", "ocrprep.sources.raster", "onnxruntime"):
+            import_module(module)
 
     def model_paths(self) -> list[str]:
         folders = self.settings.model, self.settings.line_model

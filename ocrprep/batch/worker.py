@@ -10,6 +10,7 @@ import threading
 from collections.abc import Callable
 from typing import IO, Any, NamedTuple
 
+from ocrprep.batch.tuning import tune_process
 from ocrprep.errors import InputError, OcrprepError
 
 _THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OMP_THREAD_LIMIT")
@@ -77,7 +78,12 @@ class Worker:
     def call(self, task: Callable[[], Any], time_limit: float) -> Reply:
         message = pickle.dumps((time_limit, pickle.dumps(task)))
         expired = threading.Event()
-        timer = threading.Timer(min(time_limit, threading.TIMEOUT_MAX), lambda: (expired.set(), self.kill()))
+
+        def expire() -> None:
+            expired.set()
+            self.kill()
+
+        timer = threading.Timer(min(time_limit, threading.TIMEOUT_MAX), expire)
         timer.daemon = True
         timer.start()
         try:
@@ -122,6 +128,7 @@ def _crash(status: int) -> InputError:
 
 
 def serve_stdio(threads: int) -> None:
+    tune_process()
     _serve(os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"), threads)
 
 

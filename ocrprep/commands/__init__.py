@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from ocrprep import __version__
+from ocrprep.batch.tuning import tune_process
 from ocrprep.errors import OcrprepError
 
 # Each is a function in the module of the same name.
@@ -49,7 +50,7 @@ def _root(
 
 def main(arguments: list[str] | None = None) -> None:
     """Run a command and exit: 0 when all went well, 1 when an input failed, 2 for a wrong call."""
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads slow the start and rule out forking
+    tune_process()
     try:
         app(arguments, prog_name="ocrprep")
     except (OcrprepError, OSError) as error:

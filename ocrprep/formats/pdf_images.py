@@ -17,7 +17,7 @@ from ocrprep.sources.pixels import orientation
 from ocrprep.sources.raster import RasterFile
 
 _ASSUMED_DPI = 300.0
-_STEEP = 5  # degrees of skew past which the scan is set straight, since Poppler would lose words
+_STEEP = 2  # degrees of skew past which the scan is set straight, since Poppler would lose words
 _SHORTEST_SIDE, _LONGEST_SIDE = 3, 14400  # of a PDF page, in points
 _COLOR_SPACES = {"1": Name.DeviceGray, "L": Name.DeviceGray, "RGB": Name.DeviceRGB, "CMYK": Name.DeviceCMYK}
 _PROFILE_SPACES = {"L": b"GRAY", "RGB": b"RGB ", "CMYK": b"CMYK"}  # as an ICC profile's header names them
@@ -65,8 +65,9 @@ def _copied(pdf: pikepdf.Pdf, page: Page, context: Context) -> tuple[pikepdf.Str
     if picture.mode not in _COLOR_SPACES or picture.has_transparency_data:
         return None
     if kind == "JPEG":
-        inverted = {"Decode": [1, 0] * 4} if picture.mode == "CMYK" else {}  # as Adobe stores it, and Pillow reads it
-        image = _image(pdf, data, picture, Filter=Name.DCTDecode, **inverted)
+        image = _image(pdf, data, picture, Filter=Name.DCTDecode)
+        if picture.mode == "CMYK":
+            image.Decode = [1, 0] * 4  # inverted, as Adobe stores it and Pillow reads it
     elif kind == "JPEG2000" and picture.codec == "jp2":
         image = _image(pdf, data, picture, Filter=Name.JPXDecode)
     elif kind == "PNG" and data[24] <= 8 and not picture.info.get("interlace"):

@@ -35,7 +35,7 @@ def _without_hidden_text(
             dropped.update(hidden)
             hidden = []
         elif operator == "Do" and len(operands) and resources is not None:
-            form = resources.get(Name.XObject, pikepdf.Dictionary()).get(operands[0])
+            form = resources.get(Name.XObject, pikepdf.Dictionary()).get(str(operands[0]))
             if isinstance(form, pikepdf.Stream) and form.get(Name.Subtype) == Name.Form and form.objgen not in seen:
                 seen.add(form.objgen)
                 contents = _without_hidden_text(form, form.get(Name.Resources, resources), mode, seen)

@@ -93,10 +93,14 @@ def _to_points(page: Page, geometry: Geometry) -> Matrix:
     return to_unit @ Matrix(*_UNROTATED[geometry.rotation]) @ Matrix(right - left, 0, 0, top - bottom, left, bottom)
 
 
+def _copy_of(entries: pikepdf.Object | None) -> Dictionary:
+    return Dictionary(dict(entries.items()) if isinstance(entries, Dictionary) else {})
+
+
 def _overlay(pdf: pikepdf.Pdf, sheet: pikepdf.Page, text: bytes, font: pikepdf.Object) -> None:
     """The text goes first: what the page's own content leaves behind, such as a matrix, cannot then move it."""
-    resources = Dictionary(sheet.obj.get(Name.Resources, Dictionary()))  # copies: other pages may share them
-    resources.Font = Dictionary(resources.get(Name.Font, Dictionary()))
+    resources = _copy_of(sheet.obj.get(Name.Resources))  # other pages may share them
+    resources.Font = _copy_of(resources.get(Name.Font))
     resources.Font[_FONT] = font
     sheet.obj.Resources = resources
     sheet.contents_add(pdf.make_stream(b"q\n" + text + b"Q\n"), prepend=True)

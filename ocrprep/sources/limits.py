@@ -11,6 +11,7 @@ def too_large(size: str, max_megapixels: float) -> InputError:
     )
 
 
-def check_size(width: int, height: int, max_megapixels: float) -> None:
+def check_size(size: tuple[int, int], max_megapixels: float) -> None:
+    width, height = size
     if width * height > max_megapixels * 1e6:
         raise too_large(f"{width} x {height} pixels", max_megapixels)

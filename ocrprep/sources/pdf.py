@@ -69,11 +69,11 @@ class PdfFile:
     def _render(self, page: Any, luma: bool) -> tuple[Image, float]:
         images, has_vector_text = _contents(page)
         for placed in images:
-            check_size(*placed.image.get_px_size(), self._max_megapixels)
+            check_size(placed.image.get_px_size(), self._max_megapixels)
             _shrink_a_hair(placed.image)
         dpi = _resolution(images, has_vector_text, math.prod(page.get_size()))
         width, height = (max(1, round(side * dpi / 72)) for side in page.get_size())
-        check_size(width, height, self._max_megapixels)
+        check_size((width, height), self._max_megapixels)
         pixels = np.full((height, width) if luma else (height, width, 3), 255, np.uint8)
         layout = raw.FPDFBitmap_Gray if luma else raw.FPDFBitmap_BGR
         bitmap = raw.FPDFBitmap_CreateEx(width, height, layout, pixels.ctypes.data, pixels.strides[0])

@@ -119,4 +119,4 @@ def _is_grey(picture: PIL.Image.Image) -> bool:
 def _check_shape(shape: tuple[int, ...], max_megapixels: float) -> None:
     if len(shape) not in (2, 3) or 0 in shape or shape[2:] > (4,):
         raise InputError(f"shape {shape} is not an image's: expected height x width, with up to 4 channels last")
-    check_size(shape[1], shape[0], max_megapixels)
+    check_size((shape[1], shape[0]), max_megapixels)

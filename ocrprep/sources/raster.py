@@ -45,7 +45,7 @@ class RasterFile:
         with self._decoding(number):
             self._seek(number)
             picture = self.picture
-            check_size(*picture.size, self._max_megapixels)
+            check_size(picture.size, self._max_megapixels)
             deep_color = self._has_deep_color()
             if luma and self._kind == "JPEG":
                 picture.draft("L", None)
