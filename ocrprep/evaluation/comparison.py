@@ -5,7 +5,6 @@ import shlex
 import uuid
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import partial
 from itertools import groupby
 from pathlib import Path
@@ -21,6 +20,7 @@ from ocrprep.evaluation.folding import fold_names
 from ocrprep.evaluation.pixel_metrics import METRICS
 from ocrprep.evaluation.ranking import rank
 from ocrprep.evaluation.results import LABELS, Evaluation, Reference, Row
+from ocrprep.evaluation.summary import some
 from ocrprep.evaluation.text_metrics import text_metrics
 from ocrprep.evaluation.trial import Conditions, Finding, Trial, run_trial
 from ocrprep.groundtruth.names import describe
@@ -28,6 +28,7 @@ from ocrprep.groundtruth.pairing import find_samples
 from ocrprep.groundtruth.results_folder import ResultsFolder
 from ocrprep.groundtruth.spelling import tidy
 from ocrprep.parameters import unknown
+from ocrprep.runtime import check_device, providers
 from ocrprep.settings import Settings
 from ocrprep.sources import MAX_MEGAPIXELS
 
@@ -59,12 +60,14 @@ def evaluate(
     """
     entrants = parse_entrants([methods] if isinstance(methods, str) else methods)
     fold_names(fold)
+    check_device(device)
+    if device == "cuda" and not scheduler:
+        providers(device)
     workers = Workers(jobs, scheduler, time_limit)
     model = str(Path(model).absolute()) if model else None
     reading = None
     if engine != "none":
-        reading = Settings(binarizer=BASELINE, engine=engine, lang=lang, model=model, segmenter=segmenter)
-        reading = replace(reading, diplomatic=True, device=device)
+        reading = Settings(engine=engine, lang=lang, model=model, segmenter=segmenter, diplomatic=True, device=device)
     cases, notes, errors = _collect(Path(source), entrants, max_megapixels)
     _measure(_expected_scores(cases, reading is not None), rank_by)
 
@@ -110,7 +113,7 @@ def _collect(source: Path, entrants: list[Entrant], max_megapixels: float) -> tu
         raise InputError("\n".join(errors) or f"{source}: no page images found")
     texts = [describe(sample.text, sample.text.parent.parts[-1:]) for sample in collection.samples if sample.text]
     unmarked = [file.path.name for file in texts if file and not file.marked and file.kind == "text"]
-    doubt = [f"Taken as transcriptions, though not named .gt.txt: {_some(unmarked)}."] if unmarked else []
+    doubt = [f"Taken as transcriptions, though not named .gt.txt: {some(unmarked)}."] if unmarked else []
     return cases, doubt + collection.problems, errors
 
 
@@ -205,12 +208,8 @@ def _basis(rows: list[Row], references: dict[str, Reference], measure: str) -> l
             "for the text, so the errors there are differences from that reading."
         )
     if unscored := [image for image in images if image not in scored]:
-        notes.append(f"Not in the ranking, for lack of ground truth: {_some(unscored)}.")
+        notes.append(f"Not in the ranking, for lack of ground truth: {some(unscored)}.")
     return notes
-
-
-def _some(names: list[str], most: int = 5) -> str:
-    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
 
 
 def _command(source: str | os.PathLike[str], best: Entrant, reading: Settings | None) -> str:

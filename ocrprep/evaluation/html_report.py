@@ -4,6 +4,7 @@ import base64
 import warnings
 from collections.abc import Callable
 from itertools import groupby
+from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -30,6 +31,7 @@ def render(evaluation: Evaluation) -> str:
     ]
     return environment.get_template("report.html").render(
         evaluation=evaluation,
+        name=Path(evaluation.source).resolve().name,
         summary=summary,
         time_plot=_plot(plots.draw_time_and_quality, evaluation),
         pixel_plot=_plot(plots.draw_pixels_and_reading, evaluation) if pixels_and_reading else None,

@@ -7,6 +7,7 @@ from itertools import combinations
 import numpy as np
 
 from ocrprep.arrays import Array
+from ocrprep.evaluation.entrants import BASELINE
 from ocrprep.evaluation.results import LABELS, TEXT_ERRORS, Row, Standing, higher_is_better
 from ocrprep.evaluation.statistics import bootstrap_interval, differ, places, spearman
 
@@ -38,8 +39,9 @@ def rank(rows: list[Row], measure: str) -> list[Standing]:
             second.same_as.append(first.method)
     fastest = np.inf
     for standing in ranked:
-        if standing.seconds_per_megapixel is not None and standing.seconds_per_megapixel < fastest:
-            standing.on_front, fastest = True, standing.seconds_per_megapixel
+        speed = standing.seconds_per_megapixel
+        if standing.method != BASELINE and speed is not None and speed < fastest:
+            standing.on_front, fastest = True, speed
     for method, total in _rank_sums(rows, measure).items():
         standings[method].rank_sum = total
     return ranked + [standing for standing in standings.values() if standing.rank is None]

@@ -50,7 +50,7 @@ def legend(evaluation: Evaluation) -> str:
         "WER": "word error, %",
         "F": "F-measure of the pixels, %",
         "ms/MP": "time to binarize a megapixel",
-        "Front": "nothing is both faster and better",
+        "Front": "no other method is both faster and better",
         "Failed": "pages, each scored as blank",
         "Tied with": "ranks that these pages cannot tell it apart from",
     }
@@ -59,19 +59,24 @@ def legend(evaluation: Evaluation) -> str:
 
 
 def verdict(evaluation: Evaluation) -> str:
-    best, by_name = evaluation.best, {each.method: each for each in evaluation.standings}
+    best, *others = [each for each in evaluation.standings if each.rank]
     how = "by this estimate" if evaluation.measure == "estimate" else f"by {label(evaluation.measure)}"
-    sentences = [f"Best {how}: {best.method}."]
-    if best.method == BASELINE:
-        sentences = [f"Best {how}: the grey page, so binarizing does not help here."]
+    sentences = [f"Best {how}: {'the grey page, not binarized' if best.method == BASELINE else best.method}."]
     if len(evaluation.images) == 1:
-        return " ".join([*sentences, "One page cannot show whether that holds for others."])
-    if best.same_as:
-        more = f" and {len(best.same_as) - 4} more" * (len(best.same_as) > 4)
-        sentences.append(f"On these pages it cannot be told apart from {', '.join(best.same_as[:4])}{more}.")
-    elif sum(each.rank is not None for each in by_name.values()) > 1:
+        sentences.append("One page cannot show whether that holds for others.")
+    elif best.same_as:
+        sentences.append(f"On these pages it cannot be told apart from {some(best.same_as)}.")
+    elif others:
         sentences.append("It is measurably ahead of every other method.")
+    if best.method == BASELINE and others:
+        sentences.append(f"The next best is {others[0].method}.")
     return " ".join(sentences)
+
+
+def some(names: list[str], most: int = 6) -> str:
+    """The names as a list in a sentence, cut short if there are many."""
+    *first, last = names if len(names) <= most else [*names[: most - 1], f"{len(names) - most + 1} more"]
+    return f"{', '.join(first)} and {last}" if first else last
 
 
 def number(value: float | None) -> str:

@@ -13,7 +13,7 @@ from ocrprep.sources.kinds import IMAGE_NAME
 Kind = Literal["image", "text", "layout", "recall weights", "precision weights", "skeleton"]
 
 _TRUTH = r"gt|estgt|ground[-_ ]?truth|truth"
-_MARK = re.compile(rf"[-._ ](?:{_TRUTH}|mask)$")
+_MARK = re.compile(rf"(?:[-._](?:{_TRUTH}|mask)| gt)$")
 _FORMAT = re.compile(r"\.(page|alto|bin)$")
 _DIBCO_EXTRAS: dict[Kind, re.Pattern[str]] = {
     "recall weights": re.compile(r"_rweights\.dat(\.gz)?$"),
