@@ -8,6 +8,16 @@ import numpy as np
 from PIL import Image
 
 from ocrprep.arrays import Gray
+from ocrprep.chain import Chain
+from ocrprep.registry import Method
+
+
+def chain_for(method: Method) -> Chain:
+    """A filter is followed by Otsu's threshold, and a clean-up step follows it."""
+    if method.kind == "binarizer":
+        return Chain(binarizer=method.name)
+    only = (method.name,)
+    return Chain(filters=only, binarizer="otsu") if method.kind == "filter" else Chain(binarizer="otsu", post=only)
 
 
 def read_gray(path: Path) -> Gray:

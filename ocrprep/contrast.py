@@ -6,22 +6,37 @@ import numpy as np
 from ocrprep.arrays import Array, Gray
 from ocrprep.histogram import LEVELS, above_otsu, histogram, otsu_level, quantile
 from ocrprep.parallel import in_tiles
-from ocrprep.textsize import MIN_CONTRAST
+from ocrprep.textsize import MIN_CONTRAST, odd
 
+CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 SQUARE = np.ones((3, 3), np.uint8)
+SHARP_STROKE = 7.2
 
 
-def local_contrast(gray: Gray) -> Gray:
-    """255·(max − min)/(max + min) over each pixel's 3×3 neighbourhood, and 0 where all nine are black."""
-    brightest, darkest = cv2.dilate(gray, SQUARE), cv2.erode(gray, SQUARE)
+def grain(gray: Gray) -> float:
+    """The deviation of the noise, from the differences between neighbours along a few rows."""
+    rows = gray[:: len(gray) // 32 + 1]
+    if rows.shape[1] < 8:
+        return 0.0
+    return quantile(histogram(cv2.absdiff(rows[:, 1:], rows[:, :-1])), 0.5) / 0.954
+
+
+def local_contrast(gray: Gray, side: int) -> Gray:
+    """255·(max − min)/(max + min) over each pixel's neighbourhood, and 0 where it is all black."""
+    brush = np.ones((side, side), np.uint8)
+    brightest, darkest = cv2.dilate(gray, brush), cv2.erode(gray, brush)
     spread = cv2.subtract(brightest, darkest, dst=darkest)
     middle = cv2.addWeighted(brightest, 1, spread, -0.5, 0.25, dst=brightest)
     return cv2.divide(spread, middle, dst=spread, scale=127.5)
 
 
-def high_contrast(gray: Gray) -> Array:
+def high_contrast(gray: Gray, stroke: float = 1) -> Array:
     """255 along the edges of strokes (Su, Lu and Tan 2010)."""
-    return above_otsu(local_contrast(gray), least=MIN_CONTRAST / 2)
+    noise_range = max(6 * grain(gray), MIN_CONTRAST / 2)
+    return above_otsu(
+        local_contrast(gray, odd(3 * softness(stroke))),
+        least=min(127.5 * noise_range / (gray[::16, ::16].mean() + 1), 40),
+    )
 
 
 def slopes(gray: Gray) -> tuple[Array, Array]:
@@ -30,27 +45,37 @@ def slopes(gray: Gray) -> tuple[Array, Array]:
     return across, down
 
 
-def steepness(gray: Gray) -> Gray:
+def steepness(gray: Gray, gain: float = 1) -> Gray:
     """The gradient's magnitude, as the height of a sharp step that would give it."""
 
     def magnitude(tile: Gray) -> Gray:
         across, down = (slope.astype(np.float32) for slope in slopes(tile))
-        return cv2.convertScaleAbs(cv2.magnitude(across, down), alpha=0.25)
+        return cv2.convertScaleAbs(cv2.magnitude(across, down), alpha=gain / 4)
 
     return in_tiles(magnitude, gray, margin=1)
 
 
-def canny(gray: Gray, low: float, high: float) -> Array:
-    """Canny's edges, with thresholds in the units of `steepness`."""
-    return cv2.Canny(gray, 4 * low, 4 * high, L2gradient=True)
-
-
-def edge_strength(steep: Gray, share: float = 0.9) -> int:
-    """The steepness of a page's strong edges: that quantile of what Otsu's method counts as steep."""
-    counts = histogram(steep)
-    return max(quantile(counts * (otsu_level(counts) < LEVELS), share), MIN_CONTRAST)
+def softness(stroke: float) -> float:
+    """How many times as wide as a sharp scan's the edges of such strokes may be."""
+    return max(1, stroke / SHARP_STROKE)
 
 
 def denoised(gray: Gray, stroke: float) -> Gray:
     """As much blur as finding the edges of such strokes needs."""
-    return cv2.GaussianBlur(gray, (0, 0), max(0.6, stroke / 12))
+    return cv2.GaussianBlur(gray, (0, 0), 0.6 * softness(stroke))
+
+
+class Gradient:
+    """A page's gradient, in units that do not depend on its resolution."""
+
+    def __init__(self, gray: Gray, stroke: float) -> None:
+        self.gain = softness(stroke)
+        self.smooth = denoised(gray, stroke)
+        self.steep = steepness(self.smooth, self.gain)
+        counts = histogram(self.steep)
+        level = otsu_level(counts)
+        self.threshold = max(level, MIN_CONTRAST / 2)  # between paper and edges
+        self.strong = max(quantile(counts * (level < LEVELS), 0.9), MIN_CONTRAST)
+
+    def canny(self, low: float, high: float, part: tuple[slice, ...] = ()) -> Array:
+        return cv2.Canny(self.smooth[part], 4 * min(low, high) / self.gain, 4 * high / self.gain, L2gradient=True)

@@ -72,7 +72,8 @@ def above(gray: Gray, level: float) -> Bitmap:
 
 
 def above_otsu(gray: Gray, least: float = 0) -> Bitmap:
-    return above(gray, max(otsu_level(histogram(gray)), least))
+    level, bitmap = cv2.threshold(gray, 0, 255, cv2.THRESH_OTSU)
+    return bitmap if level >= least else above(gray, least)
 
 
 def stretched(gray: Gray, black: float, white: float, least: float = 64) -> Gray:

@@ -6,9 +6,9 @@ import numpy as np
 from ocrprep.arrays import Array, Gray
 from ocrprep.components import keep_labels, label_ink
 from ocrprep.histogram import histogram, quantile
-from ocrprep.textsize import TextSize, odd, reduce, text_size
+from ocrprep.textsize import TextSize, box, odd, reduce, text_size
 
-WIDEST_BRUSH = 41  # closing with more than this is done on a reduced image
+WIDEST_BRUSH = 81  # closing with more than this is done on a reduced image
 SOLID_INK = 0.3  # a patch with less than this share of the brightness around it is ink, not a stain
 DARKEST_PAPER = 0.4  # as a share of the usual paper; below it, dividing would only amplify noise
 
@@ -33,7 +33,9 @@ def paper_window(size: TextSize) -> int:
 
 def estimate_paper(gray: Gray, window: int) -> Gray:
     """It follows the sharp edges of stains, shadows and scanner borders, and passes over bold letters."""
-    paper = closed(cv2.blur(gray, (odd(window / 10),) * 2), window)
+    paper = closed(cv2.blur(gray, box(window // 10, gray)), window)
+    # The blur keeps noise from lifting the estimate, but alone it would draw a line along every sharp border.
+    cv2.min(paper, closed(gray, window), dst=paper)
     _restore_under_solid_ink(paper, window)
     return paper
 
@@ -42,7 +44,7 @@ def _restore_under_solid_ink(paper: Gray, window: int) -> None:
     """A headline's strokes are wider than the window. Unlike a scanner border, they do not reach the image's edge."""
     factor = window // 4 + 1
     small = reduce(paper, factor)
-    surround = closed(small, max(small.shape) // 3)
+    surround = closed(small, odd(max(small.shape) / 3), widest=41)
     not_solid = cv2.compare(small, cv2.convertScaleAbs(surround, alpha=SOLID_INK), cv2.CMP_GE)
     if not_solid.all():
         return

@@ -39,6 +39,11 @@ def odd(size: float, least: int = 3) -> int:
     return max(int(size) | 1, least)
 
 
+def box(side: int, image: Array) -> tuple[int, int]:
+    """A window's width and height for OpenCV, whose buffers grow with it: no larger than covers the whole image."""
+    return min(odd(side), 2 * image.shape[1] + 1), min(odd(side), 2 * image.shape[0] + 1)
+
+
 def text_size(gray: Gray) -> TextSize:
     """Look at the whole page reduced, then more closely where it has the most letters."""
     factor = max(1, round(math.sqrt(gray.size) / SAMPLE_SIDE))
@@ -94,7 +99,7 @@ def _measure(gray: Gray) -> tuple[TextSize | None, Array]:
 
 def _rough_ink(gray: Gray) -> Array:
     """What is clearly darker than the paper nearby."""
-    side = odd(max(gray.shape) / 12, least=31)
+    side = odd(min(max(gray.shape) / 12, SAMPLE_SIDE / 4), least=31)
     paper = cv2.morphologyEx(gray, cv2.MORPH_CLOSE, np.ones((side, side), np.uint8))
     darkness = cv2.subtract(paper, gray)
     level, _ = cv2.threshold(darkness, 0, 1, cv2.THRESH_OTSU)

@@ -8,7 +8,8 @@ import cv2
 
 from ocrprep.arrays import Bitmap, Gray, Image
 from ocrprep.components import keep_seeded
-from ocrprep.histogram import above, class_means, histogram, otsu_level, quantile
+from ocrprep.contrast import grain
+from ocrprep.histogram import above, class_means, histogram, otsu_level
 from ocrprep.registry import Function, binarizer
 from ocrprep.textsize import MIN_CONTRAST
 
@@ -54,11 +55,11 @@ def tones(flat: Gray) -> Tones:
     """Otsu's threshold and its class means. It stays below the paper's grain, so that a blank page stays blank."""
     counts = histogram(flat)
     level = otsu_level(counts)
-    usual = quantile(counts, 0.6)
-    grain = quantile(counts, 0.9) - usual  # about one deviation, from the side that ink does not disturb
-    if usual - class_means(counts, level)[0] < max(3 * grain, MIN_CONTRAST):
-        level = max(0, min(level, usual - max(5 * grain, MIN_CONTRAST)))
     ink, paper = class_means(counts, level)
+    noise = min(grain(flat), 20)
+    if paper - ink < max(3 * noise, MIN_CONTRAST):
+        level = max(0, min(level, int(paper - max(6 * noise, MIN_CONTRAST))))
+        ink, paper = class_means(counts, level)
     return Tones(ink, level, paper)
 
 

@@ -18,19 +18,20 @@ from ocrprep.textsize import odd, text_size
 
 @classical(family="combined", paper="Devendran et al.; Sari, Kefali and Bahi 2014")
 def combined(
-    gray: Gray, window: Window = None, band: Fraction = 0.35, k_niblack: Signed = -0.2, k_sauvola: Signed = 0.05
+    gray: Gray, window: Window = None, band: Fraction = 0.4, k_niblack: Signed = -0.2, k_sauvola: Signed = 0.05
 ) -> Bitmap:
     """Otsu settles the clearly dark and light pixels. The rest are ink where Niblack and Sauvola agree.
 
-    Ours: all three see the flattened page; unclear pixels are those within `band` of the way from Otsu's threshold
-    to the mean of either class; and a piece of ink must hold a pixel nearly as dark as the mean of Otsu's ink.
+    Ours: all three see the flattened page; unclear pixels lie within `band` of the way from Otsu's threshold to the
+    mean of its paper, or a quarter of that towards its ink; and a piece of ink must somewhere be nearly as dark as
+    the mean of Otsu's ink.
     """
     size = text_size(gray)
     window = window or odd(3 * size.stroke + 5)
     flat = flattened(gray, paper_window(size))
     page = tones(flat)
     local = cv2.max(niblack(flat, window, k_niblack), sauvola(flat, window, k_sauvola))
-    bitmap = cv2.min(above(flat, page.toward_ink(band)), cv2.max(local, above(flat, page.toward_paper(band))))
+    bitmap = cv2.min(above(flat, page.toward_ink(band / 4)), cv2.max(local, above(flat, page.toward_paper(band))))
     return keep_dark(bitmap, flat, page.toward_ink(0.8))
 
 

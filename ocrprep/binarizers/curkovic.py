@@ -10,7 +10,7 @@ from ocrprep.binarizers.classical import classical, tones
 from ocrprep.histogram import LEVELS, histogram, quantile
 from ocrprep.paper import flattened, paper_window
 from ocrprep.parameters import Window
-from ocrprep.textsize import odd, text_size
+from ocrprep.textsize import box, odd, text_size
 from ocrprep.windows import local_median
 
 
@@ -24,11 +24,11 @@ class Ingredients(NamedTuple):
 def ingredients(gray: Gray, window: int | None = None) -> Ingredients:
     """What the decision is made from, using OpenCV and NumPy only."""
     size = text_size(gray)
-    window = min(window or odd(1.5 * size.height, least=33), odd(2 * max(gray.shape)))
+    window = window or odd(1.5 * size.height, least=33)
     paper = quantile(histogram(gray), 0.6)
     page = tones(flattened(gray, paper_window(size)))
     ink = page.toward_ink(0.7) / max(page.paper, 1) * paper
-    return Ingredients(ink, paper, local_median(gray, window), cv2.blur(gray, (window, window)))
+    return Ingredients(ink, paper, local_median(gray, window), cv2.blur(gray, box(window, gray)))
 
 
 def factor(ink: float | Array, paper: float | Array) -> Array:

@@ -6,15 +6,15 @@ import cv2
 import numpy as np
 
 from ocrprep.arrays import Array, Bitmap, Gray
-from ocrprep.binarizers.classical import classical, tones
+from ocrprep.binarizers.classical import classical, keep_dark, tones
 from ocrprep.components import keep_labels, keep_seeded
-from ocrprep.contrast import SQUARE, canny, denoised, edge_strength, high_contrast, slopes, steepness
+from ocrprep.contrast import SQUARE, Gradient, grain, high_contrast, slopes, softness
 from ocrprep.filters.cleanup import deghost, despeckle
-from ocrprep.histogram import above, above_otsu, histogram, otsu_level
+from ocrprep.histogram import above, above_otsu
 from ocrprep.paper import divided, enlarge, flattened, interpolated, paper_window
 from ocrprep.parallel import in_tiles
 from ocrprep.parameters import Fraction, Range, Signed, Window
-from ocrprep.textsize import MIN_CONTRAST, odd, stroke_width, text_size
+from ocrprep.textsize import MIN_CONTRAST, box, odd, stroke_width, text_size
 from ocrprep.windows import Local, levels, local_mean, local_median, threshold
 
 Count = Annotated[int | None, Range(1, 10**9)]
@@ -28,8 +28,9 @@ def edge_level(at: Local, needed: float, k: float) -> float:
 @classical(family="edges", paper="Su, Lu and Tan 2010")
 def su(gray: Gray, window: Window = None, edges: Count = None) -> Bitmap:
     """The mean plus half the deviation of the window's high-contrast pixels, where it has at least `edges` of them."""
-    window = window or odd(5 * stroke_width(gray) + 3)
-    return threshold(gray, window, edge_level, edges or 2 * window, 0.5, mask=high_contrast(gray))
+    stroke = window / 5 if window else stroke_width(gray)
+    window = window or odd(5 * stroke + 3)
+    return threshold(gray, window, edge_level, edges or 2 * window, 0.5, mask=high_contrast(gray, stroke))
 
 
 def _polynomial_rows(samples: Array, order: int) -> Array:
@@ -52,27 +53,31 @@ def _polynomial_paper(gray: Gray, window: int, order: int) -> Gray:
     return enlarge(fit.clip(0, 255).round().astype(np.uint8), gray)
 
 
-def _ridge_strength(gray: Gray) -> Gray:
+def _ridge_strength(gray: Gray, reach: int) -> Gray:
     """The sum of the horizontal and vertical differences, where either is a local maximum along its own direction."""
     differences, peaks = [], []
-    for shape in ((1, 3), (3, 1)):
-        difference = cv2.convertScaleAbs(cv2.filter2D(gray, cv2.CV_16S, np.reshape([-1.0, 0, 1], shape)), alpha=0.5)
+    taps = np.r_[-1.0, np.zeros(2 * reach - 1), 1.0]
+    for shape in ((1, len(taps)), (len(taps), 1)):
+        difference = cv2.convertScaleAbs(cv2.filter2D(gray, cv2.CV_16S, taps.reshape(shape)), alpha=0.5)
         differences.append(difference)
         peaks.append(difference == cv2.dilate(difference, np.ones(shape, np.uint8)))
-    return cv2.add(*differences) * (peaks[0] | peaks[1])
+    return cv2.add(differences[0], differences[1]) * (peaks[0] | peaks[1])
 
 
 @classical(family="edges", paper="Lu, Su and Tan 2010")
 def lu(gray: Gray, window: Window = None, order: Annotated[int, Range(0, 40)] = 10, k: Signed = 0.5) -> Bitmap:
     """Evens out the paper with polynomials along rows and then columns, and thresholds at the level of stroke edges.
 
-    Ours: the order is fixed, and the threshold lies k deviations above the edges' mean.
+    Ours: the order is fixed, the threshold lies k deviations above the edges' mean, and faint pieces are dropped.
     """
     size = text_size(gray)
     window = window or odd(3 * size.stroke + 3)
     flat = divided(gray, _polynomial_paper(gray, paper_window(size), order))
-    edges = above_otsu(_ridge_strength(flat), least=MIN_CONTRAST / 2)
-    return deghost(despeckle(threshold(flat, window, edge_level, window, k, mask=edges), 4), flat, 0.3)
+    edges = above_otsu(
+        _ridge_strength(flat, round(softness(size.stroke))), least=max(MIN_CONTRAST / 2, 4 * min(grain(gray), 8))
+    )
+    bitmap = keep_dark(threshold(flat, window, edge_level, window, k, mask=edges), flat, tones(flat).threshold)
+    return deghost(despeckle(bitmap, 4), flat, 0.3)
 
 
 @classical(family="edges", paper="Yanowitz and Bruckstein 1989; Yazid and Arof 2013")
@@ -84,10 +89,10 @@ def gradient(gray: Gray, edges: Fraction = 0.7, offset: Signed = 0.1) -> Bitmap:
     """
     size = text_size(gray)
     flat = flattened(gray, paper_window(size))
-    smooth = denoised(flat, size.stroke)
-    strong = edge_strength(steepness(smooth))
-    surface = interpolated(smooth, canny(smooth, edges * strong / 2, edges * strong))
-    return deghost(cv2.compare(flat, cv2.add(surface, (offset * strong,)), cv2.CMP_GT), flat)
+    slope = Gradient(flat, size.stroke)
+    surface = interpolated(slope.smooth, slope.canny(edges * slope.strong / 2, edges * slope.strong))
+    bitmap = cv2.compare(flat, cv2.addWeighted(surface, 1, surface, 0, offset * slope.strong), cv2.CMP_GT)
+    return deghost(keep_dark(bitmap, flat, tones(flat).threshold), flat)
 
 
 def _symmetric(smooth: Gray, steep: Array, window: int, limit: float) -> Array:
@@ -95,7 +100,7 @@ def _symmetric(smooth: Gray, steep: Array, window: int, limit: float) -> Array:
     across, down = (slope.astype(np.float32) for slope in slopes(smooth))
     unit = (steep > 0) / (cv2.magnitude(across, down) + 1)
     mean_across, mean_down, density = (
-        cv2.blur(plane, (window, window)) for plane in (across * unit, down * unit, steep / np.float32(255))
+        cv2.blur(plane, box(window, plane)) for plane in (across * unit, down * unit, steep / np.float32(255))
     )
     return steep * (cv2.magnitude(mean_across, mean_down) < limit * density)
 
@@ -107,24 +112,26 @@ def symmetry(gray: Gray, window: Window = None, k: Signed = 0.3, imbalance: Frac
     Ours: edges are symmetric where their unit gradients have a mean shorter than `imbalance`, and nine windows vote.
     """
     size = text_size(gray)
-    window = min(odd(window or 3 * size.stroke + 3), odd(2 * max(gray.shape)))
+    window = odd(window or 3 * size.stroke + 3)
     flat = flattened(gray, paper_window(size))
-    smooth = denoised(flat, size.stroke)
-    steep = above_otsu(steepness(smooth), least=MIN_CONTRAST / 2)
-    edges = in_tiles(lambda *tiles: _symmetric(*tiles, window, imbalance), smooth, steep, margin=window)
-    shift = window // 4 + 1
+    slope = Gradient(flat, size.stroke)
+    steep = above(slope.steep, slope.threshold)
+    edges = in_tiles(lambda *tiles: _symmetric(*tiles, window, imbalance), slope.smooth, steep, margin=window)
+    shift = min(window // 4 + 1, *gray.shape)
     thresholds = np.pad(levels(flat, window, edge_level, window, k, mask=edges), shift, "edge")
     for_paper = np.zeros(gray.shape, np.uint8)
     for top in (0, shift, 2 * shift):
         for left in (0, shift, 2 * shift):
             for_paper += flat > thresholds[top:, left:][: len(gray), : gray.shape[1]]
     # Strokes too wide for the window have no symmetric edges inside them.
-    return deghost(cv2.min(above(for_paper, 4), above(flat, tones(flat).ink)), flat, 0.3)
+    page = tones(flat)
+    bitmap = cv2.min(above(for_paper, 4), above(flat, page.toward_ink(0.5)))
+    return deghost(keep_dark(bitmap, flat, page.threshold), flat, 0.3)
 
 
-def _cluster_at_edges(flat: Gray, edges: Array, window: int) -> Bitmap:
+def _cluster_at_edges(flat: Gray, edges: Array, window: int, band: int) -> Bitmap:
     """Two-means in every window along the edges. An area away from them takes the colour of most of its border."""
-    near = cv2.dilate(edges, SQUARE)
+    near = cv2.dilate(edges, np.ones((band, band), np.uint8))
     bitmap = cv2.compare(flat, local_mean(flat, window, near), cv2.CMP_GE)
     for _ in range(2):
         ink, paper = (local_mean(flat, window, cv2.bitwise_and(near, side)) for side in (~bitmap, bitmap))
@@ -151,12 +158,11 @@ def fair(
     size = text_size(gray)
     window = window or odd(size.stroke, least=5)
     flat = flattened(gray, paper_window(size))
-    smooth = denoised(flat, size.stroke)
-    level = max(otsu_level(histogram(steepness(smooth))), MIN_CONTRAST / 2)
+    slope = Gradient(flat, size.stroke)
     certain, likely = (
-        _cluster_at_edges(flat, canny(smooth, 0.38 * factor * level, factor * level), window)
-        for factor in (strict, loose)
+        _cluster_at_edges(flat, slope.canny(0.38 * high, high), window, odd(3 * slope.gain))
+        for high in (strict * slope.threshold, loose * slope.threshold)
     )
     page = tones(flat)
-    likely = cv2.min(cv2.max(likely, above(flat, page.toward_paper(0.7))), above(flat, page.ink))
+    likely = cv2.min(cv2.max(likely, above(flat, page.toward_paper(0.7))), above(flat, page.toward_ink(0.5)))
     return keep_seeded(likely, cv2.bitwise_not(certain))

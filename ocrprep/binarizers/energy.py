@@ -11,7 +11,7 @@ from ocrprep.arrays import Array, Bitmap, Gray
 from ocrprep.binarizers.classical import classical, keep_dark, tones
 from ocrprep.binarizers.edges import edge_level
 from ocrprep.binarizers.gridcut import CERTAIN, cheapest_ink
-from ocrprep.contrast import canny, denoised, edge_strength, high_contrast, steepness
+from ocrprep.contrast import CROSS, Gradient, denoised, grain, high_contrast
 from ocrprep.filters.smoothing import wiener
 from ocrprep.histogram import LEVELS, above
 from ocrprep.paper import enlarge, flattened, paper_window
@@ -25,10 +25,6 @@ EdgeShare = Annotated[float, Range(0.01, 2)]
 MARGIN = 48
 TRIAL_SIDE = 512  # parameters are tried on a square of this size
 LOW_EDGE = 0.1  # Canny's lower threshold, as a share of the page's strong edges
-
-
-def _edges(smooth: Gray, strong: float, share: float) -> Array:
-    return canny(smooth, min(LOW_EDGE, share) * strong, share * strong)
 
 
 def _laplacian_cut(gray: Gray, edges: Array, gain: Array, smoothness: float) -> Bitmap:
@@ -66,22 +62,21 @@ def howe(gray: Gray, smoothness: Smoothness | None = None, edges: EdgeShare | No
     gradients, not of its strongest, and stability is judged on the part of the page with the most edges.
     """
     size = text_size(gray)
-    smooth = denoised(gray, size.stroke)
-    steep = steepness(smooth)
-    strong = edge_strength(steep)
+    gradient = Gradient(gray, size.stroke)
+    strong = max(gradient.strong, 5 * min(grain(gray), 10))
     bright = _bright_outliers(gray, max(20, 4 * size.stroke))
-    trial = busiest_square(steep, TRIAL_SIDE)
+    trial = busiest_square(gradient.steep, TRIAL_SIDE)
 
     def solve(gray: Gray, found: Array, bright: Array, cost: float) -> Bitmap:
         return _laplacian_cut(gray, found, bright * np.int32(-CERTAIN), cost)
 
     def attempt(cost: float, share: float) -> Bitmap:
-        return solve(gray[trial], _edges(smooth[trial], strong, share), bright[trial], cost)
+        return solve(gray[trial], gradient.canny(LOW_EDGE * strong, share * strong, trial), bright[trial], cost)
 
     share = edges or _most_stable((0.3, 0.45, 0.6, 0.75, 0.9), lambda share: attempt(2 * strong, share))
     costs = [strong * factor for factor in (0.5, 1, 2, 4, 8)]
     cost = _most_stable(costs, lambda cost: attempt(cost, share)) if smoothness is None else smoothness
-    found = _edges(smooth, strong, share)
+    found = gradient.canny(LOW_EDGE * strong, share * strong)
     return in_tiles(lambda *tiles: solve(*tiles, cost), gray, found, bright, margin=MARGIN)
 
 
@@ -95,10 +90,13 @@ def xiong(gray: Gray, window: Window = None, smoothness: Smoothness = 160, edges
     size = text_size(gray)
     flat = flattened(gray, window or paper_window(size))
     page = tones(flat)
-    smooth = denoised(flat, size.stroke)
-    gains = np.where(page.toward_paper(0.9) < LEVELS, -CERTAIN, (page.threshold - LEVELS) / 10).astype(np.int32)
+    gradient = Gradient(flat, size.stroke)
+    lightest = page.toward_paper(0.9)
+    gains = np.where(lightest < LEVELS, -CERTAIN, (page.threshold - LEVELS) / 10).astype(np.int32)
     cost = smoothness * (page.paper - page.ink) / 100
-    found = _edges(smooth, edge_strength(steepness(smooth)), edges)
+    found = gradient.canny(LOW_EDGE * gradient.strong, edges * gradient.strong)
+    # On a perfectly sharp step Canny may mark the paper, which cannot be ink: mark its neighbours too.
+    found |= cv2.dilate(found & above(flat, lightest), CROSS) & ~above(flat, page.threshold)
     bitmap = in_tiles(lambda tile, marks: _laplacian_cut(tile, marks, gains[tile], cost), flat, found, margin=MARGIN)
     return keep_dark(bitmap, flat, page.toward_ink(0.5))
 
@@ -113,10 +111,11 @@ def mrf(gray: Gray, window: Window = None, smoothness: Smoothness = 5) -> Bitmap
     """
     size = text_size(gray)
     window = window or odd(4 * size.stroke + 5)
-    flat = wiener(flattened(gray, paper_window(size)), 3)
+    flat = flattened(gray, paper_window(size))
     page = tones(flat)
+    flat = wiener(flat, 3)
     span = page.paper - page.ink
-    local = levels(flat, window, edge_level, window, 0.5, mask=high_contrast(flat))
+    local = levels(flat, window, edge_level, window, 0.5, mask=high_contrast(flat, size.stroke))
     local = np.clip(local, int(page.toward_ink(0.5)), int(page.toward_paper(0.6)))
 
     def solve(flat: Gray, local: Gray) -> Bitmap:
@@ -125,4 +124,5 @@ def mrf(gray: Gray, window: Window = None, smoothness: Smoothness = 5) -> Bitmap
         cost = np.full(flat.shape, smoothness * span / 100, np.int16)
         return cheapest_ink(gain, cost[:, 1:], cost[1:])
 
-    return above(denoised(in_tiles(solve, flat, local, margin=MARGIN), size.stroke), 127)
+    bitmap = keep_dark(in_tiles(solve, flat, local, margin=MARGIN), flat, page.threshold)
+    return above(denoised(bitmap, size.stroke), 127)

@@ -11,7 +11,7 @@ import numpy as np
 
 from ocrprep.arrays import Array, Bitmap, Gray
 from ocrprep.binarizers.classical import classical
-from ocrprep.histogram import LEVELS, Splits, above, histogram, otsu_level, quantile
+from ocrprep.histogram import LEVELS, Splits, above, above_otsu, histogram, otsu_level, quantile
 from ocrprep.parameters import Range, Seed
 
 
@@ -39,10 +39,10 @@ def _log(values: Array) -> Array:
     return np.log(np.where(values > 0, values, 1))
 
 
-@_global("Otsu 1979")
-def otsu(counts: Array) -> float:
+@classical(family="global", paper="Otsu 1979")
+def otsu(gray: Gray) -> Bitmap:
     """Maximises the variance between the two classes."""
-    return otsu_level(counts)
+    return above_otsu(gray)
 
 
 @_global("Ridler and Calvard 1978")

@@ -40,7 +40,7 @@ def _wolf(at: Local, k: float, largest: float, darkest: float) -> float:
     return at.mean - k * (largest - at.deviation) / largest * (at.mean - darkest)
 
 
-@classical(family="local", paper="Wolf and Jolion 2004")
+@classical(family="local", paper="Wolf, Jolion and Chassaing 2002")
 def wolf(gray: Gray, window: Window = None, k: Signed = 0.2) -> Bitmap:
     """m − k·(1 − s/max s)·(m − the page's darkest level)."""
     window = window or text_window(gray, 2)
@@ -68,7 +68,7 @@ def _cnw(at: Local, k: float, largest: float) -> float:
     return at.mean + k / 2 * (at.deviation - at.mean * at.deviation / largest - at.mean)
 
 
-@classical(family="local", paper="Saddami et al. 2019")
+@classical(family="local", paper="Saddami et al. 2018")
 def cnw(gray: Gray, window: Window = None, k: Signed = 0.35) -> Bitmap:
     """Niblack and Wolf combined: (2m + m·k·(s/m − s/max s − 1))/2."""
     window = window or text_window(gray, 2)

@@ -8,9 +8,8 @@ import cv2
 import numpy as np
 
 from ocrprep.arrays import Array
+from ocrprep.contrast import CROSS, SQUARE
 from ocrprep.errors import InputError
-
-CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 
 
 @dataclass(frozen=True)
@@ -55,16 +54,20 @@ def stroke_weights(truth: Array, middles: Array) -> Weights:
         return Weights(truth.astype(np.float32), np.zeros(truth.shape, np.float32))
     outline = contour(truth)
     distance, nearest_outline = _nearest(outline)
-    depth = np.maximum(distance, middles)
+    depth = np.maximum(distance, middles) * truth
+    depth += middles & (cv2.morphologyEx(depth, cv2.MORPH_GRADIENT, CROSS) == 0)  # a level ridge gets a crest
 
     # Across a stroke the depths run 1 … d … 1, which sums to d², or 1 … d, d … 1, which sums to d(d + 1).
+    # As in DIBCO's files, a stroke of three pixels counts as one of four.
     from_middle, nearest_middle = _nearest(middles)
-    radius = depth[middles]
-    owners = nearest_middle[truth]
-    beside = (from_middle[truth] >= radius[owners]) & (distance[truth] > 0)
+    radius, owners = depth[middles], nearest_middle[truth]
+    beside = (np.maximum(from_middle[truth], 1) >= radius[owners]) & (distance[truth] > 0)
     half_width = radius + (np.bincount(owners, beside, len(radius)) > 0)
+    sums = np.zeros(truth.shape, np.float32)
+    sums[middles] = radius * half_width
+    widest = np.where(middles, sums, cv2.dilate(sums, SQUARE))  # of equally near middles, the widest counts
     recall = np.zeros(truth.shape, np.float32)
-    recall[truth] = np.minimum(depth[truth] / (radius * half_width)[owners], 1)
+    recall[truth] = np.minimum(depth[truth] / np.maximum((radius * half_width)[owners], widest[truth]), 1)
 
     # False ink costs more up to a stroke's width from its component, and most where it would join two of them.
     count, components = cv2.connectedComponents(truth.astype(np.uint8))

@@ -8,29 +8,26 @@ import numpy as np
 from ocrprep.arrays import Bitmap, Gray
 from ocrprep.components import keep_labels, label_ink
 from ocrprep.contrast import SQUARE, steepness
+from ocrprep.histogram import above
 from ocrprep.parallel import in_tiles
 from ocrprep.parameters import Fraction, Range, Window
 from ocrprep.registry import cleanup
-from ocrprep.textsize import odd, stroke_width
+from ocrprep.textsize import box, odd, stroke_width
 
 GATOS = "Gatos, Pratikakis and Perantonis 2006"
-
-
-def _side(bitmap: Bitmap, window: int | None) -> int:
-    return min(odd(window or stroke_width(bitmap)), odd(2 * max(bitmap.shape)))
 
 
 @cleanup(paper=GATOS)
 def shrink(bitmap: Bitmap, window: Window = None, share: Fraction = 0.85) -> Bitmap:
     """Erases ink whose window is more than that share paper."""
-    side = _side(bitmap, window)
-    return cv2.max(bitmap, cv2.threshold(cv2.blur(bitmap, (side, side)), 255 * share, 255, cv2.THRESH_BINARY)[1])
+    paper = cv2.blur(bitmap, box(window or odd(stroke_width(bitmap)), bitmap))
+    return cv2.max(bitmap, above(paper, 255 * share))
 
 
 @cleanup(paper=GATOS)
 def swell(bitmap: Bitmap, window: Window = None, share: Fraction = 0.5) -> Bitmap:
     """Fills holes and breaks: paper whose window is more than that share ink, centred within a quarter window of it."""
-    side = _side(bitmap, window)
+    side = min(box(window or odd(stroke_width(bitmap)), bitmap))
     offsets, ones = np.arange(side, dtype=np.float32) - side // 2, np.ones(side, np.float32)
 
     def fill(tile: Bitmap) -> Bitmap:

@@ -12,7 +12,7 @@ from ocrprep.histogram import above_otsu, class_means, histogram, otsu_level, qu
 from ocrprep.paper import closed, divided, enlarge, flattened, interpolated, paper_window
 from ocrprep.parameters import Range, Seed, Window
 from ocrprep.registry import image_filter
-from ocrprep.textsize import odd, text_size, text_window
+from ocrprep.textsize import box, odd, text_size, text_window
 
 Percent = Annotated[float, Range(0, 100)]
 
@@ -49,14 +49,14 @@ def entropy(gray: Gray, window: Window = None) -> Gray:
     window = min(window or text_window(gray, 0.8), 2 * max(gray.shape) + 1)
     step = max(1, window // 9)
     small = np.ascontiguousarray(gray[::step, ::step])
-    box = (odd(window / step),) * 2
+    area = (odd(window / step),) * 2
     shares = np.arange(256) / 255
     information = (-shares * np.log2(np.maximum(shares, 1e-9)) * 50).astype(np.float32)  # five bits make 250
     total = np.zeros(small.shape, np.float32)
     for low in range(0, 256, 8):
-        total += cv2.LUT(cv2.blur(cv2.inRange(small, (low,), (low + 7,)), box), information)
+        total += cv2.LUT(cv2.blur(cv2.inRange(small, (low,), (low + 7,)), area), information)
     bare = cv2.bitwise_not(above_otsu(cv2.convertScaleAbs(total)))
-    dilated, smooth = cv2.blur(cv2.dilate(small, np.ones(box, np.uint8)), box), cv2.blur(small, box)
+    dilated, smooth = cv2.blur(cv2.dilate(small, np.ones(area, np.uint8)), area), cv2.blur(small, area)
     excess = interpolated(cv2.subtract(dilated, smooth), bare)
     even = divided(gray, enlarge(cv2.subtract(dilated, excess), gray))
     return stretch(even, high=100)
@@ -90,7 +90,7 @@ def kalman(gray: Gray, window: Window = None) -> Gray:
     without ink do not observe it. The filter runs both ways, down the page and then across.
     """
     block = min(window or paper_window(text_size(gray)), 2 * max(gray.shape) + 1) // 2 + 1
-    smooth, brush = cv2.blur(gray, (3, 3)), np.ones((block, block), np.uint8)
+    smooth, brush = cv2.blur(gray, (3, 3)), cv2.getStructuringElement(cv2.MORPH_RECT, box(block, gray))
     step = max(1, block // 2)
     lightest, darkest = (pick(smooth, brush)[::step, ::step].copy() for pick in (cv2.dilate, cv2.erode))
     contrast = cv2.subtract(lightest, darkest)

@@ -9,7 +9,7 @@ from ocrprep.arrays import Array, Gray
 from ocrprep.parallel import in_tiles
 from ocrprep.parameters import Range, Window
 from ocrprep.registry import image_filter
-from ocrprep.textsize import odd, stroke_width
+from ocrprep.textsize import box, odd, stroke_width
 from ocrprep.windows import Local, levels, local_median, mean_variance
 
 Sigma = Annotated[float | None, Range(0.1, 100)]
@@ -31,16 +31,22 @@ def median(gray: Gray, window: Window = None) -> Gray:
 @image_filter(paper="Tomasi and Manduchi 1998")
 def bilateral(gray: Gray, sigma: Annotated[float | None, Range(0.1, 10)] = None, contrast: Contrast = 20) -> Gray:
     """A blur among neighbours of similar level, which keeps edges stronger than the contrast."""
-    return cv2.bilateralFilter(gray, 0, contrast, sigma or min(max(1, stroke_width(gray) / 2), 10))
+    reach = sigma or min(max(1, stroke_width(gray) / 2), 6)
+
+    def smooth(tile: Gray) -> Gray:
+        # On bytes OpenCV rounds unevenly, and flat paper comes out in two levels.
+        return cv2.convertScaleAbs(cv2.bilateralFilter(tile.astype(np.float32), 0, contrast, reach))
+
+    return in_tiles(smooth, gray, margin=int(2 * reach) + 1)
 
 
 @image_filter(paper="He, Sun and Tang 2013")
 def guided(gray: Gray, window: Window = None, contrast: Contrast = 12) -> Gray:
     """The guided filter with the page as its own guide, which keeps edges stronger than the contrast."""
-    side = min(odd(window or stroke_width(gray)), odd(2 * max(gray.shape)))
+    side = odd(window or stroke_width(gray))
 
     def average(values: Array) -> Array:
-        return cv2.blur(values, (side, side))
+        return cv2.blur(values, box(side, values))
 
     def smooth(tile: Gray) -> Gray:
         values = tile.astype(np.float32)

@@ -90,9 +90,12 @@ def saturate(supply: Array, room: Array, steps: Array, parent: Array, queued: Ar
 
         # Each orphan takes the neighbour nearest to a root as its parent, or leaves the tree.
         now += 1
-        while count:
-            count -= 1
-            orphan, best, least = orphans[count], FREE, CUT_OFF
+        for place in range(count // 2):  # those nearest the root first
+            orphans[place], orphans[count - 1 - place] = orphans[count - 1 - place], orphans[place]
+        done = 0
+        while done != count:
+            orphan, best, least = orphans[done], FREE, CUT_OFF
+            done = done + 1 if done + 1 < size else 0
             for direction in range(4):
                 other = orphan + steps[direction]
                 if parent[other] <= ROOT and room[other, 3 - direction] > 0:
@@ -107,4 +110,4 @@ def saturate(supply: Array, room: Array, steps: Array, parent: Array, queued: Ar
                     tail = tail + 1 if tail + 1 < size else 0
                 if parent[other] == 3 - direction:
                     parent[other], orphans[count] = ORPHAN, other
-                    count += 1
+                    count = count + 1 if count + 1 < size else 0
