@@ -3,6 +3,7 @@
 import os
 import random
 import signal
+import socket
 import subprocess
 import sys
 import time
@@ -13,6 +14,7 @@ import pytest
 from batch_jobs import read_all
 from samples import COMMAND, bitmap, ocrprep, pages_file, picture, tree
 
+from ocrprep import SetupError
 from ocrprep.batch import Workers
 
 PAGES = 24
@@ -116,3 +118,13 @@ def test_a_dask_cluster_that_loses_a_worker_gives_the_same_bytes(collection, tmp
         assert len(set(calls(tmp_path))) < PAGES
         assert process.wait(120) == 0
     assert tree(collection / "cluster", hidden=True) == tree(collection / "whole", hidden=True)
+
+
+def test_a_scheduler_that_does_not_answer_is_a_clear_error(collection, tmp_path, monkeypatch):
+    pytest.importorskip("distributed")
+    monkeypatch.setattr("ocrprep.batch.pool._CONNECT_SECONDS", 0.2)
+    with socket.socket() as silent:
+        silent.bind(("127.0.0.1", 0))
+        workers = Workers(scheduler=f"tcp://127.0.0.1:{silent.getsockname()[1]}")
+        with pytest.raises(SetupError, match="no Dask scheduler answers"):
+            read_all([collection / "in"], tmp_path / "out", tmp_path, workers=workers)

@@ -4,8 +4,10 @@ import inspect
 import io
 import os
 import pty
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -173,3 +175,11 @@ def test_prep_gives_an_upright_image_with_a_dpi(call, flags, name, mode, tmp_pat
     assert list(tree(tmp_path / "out")) == [name]
     saved = Image.open(f"out/{name}")
     assert saved.mode == mode and saved.width > saved.height and saved.info["dpi"][0] >= 199
+
+
+@pytest.mark.parametrize("command", ["run", "prep", "binarize"])
+def test_the_reference_names_every_option(call, command):
+    reference = (Path(__file__).parents[1] / "docs" / "commands.md").read_text("utf-8")
+    options = set(re.findall(r"--[a-z-]+", call(command, "--help")[1].decode()))
+    assert len(options) > 10
+    assert options <= set(re.findall(r"--[a-z-]+", reference))

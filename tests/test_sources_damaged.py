@@ -1,11 +1,12 @@
 """Seeded damage to every kind of file: each gives pages or one clear line, with no crash, noise or hang."""
 
 import random
+from contextlib import suppress
 
 import numpy as np
 import pytest
 from file_kinds import KINDS
-from samples import bitmap, document, pages_file, picture
+from samples import SHARED, bitmap, document, edited_pdf, needs_shared, pages_file, picture
 
 from ocrprep import InputError
 from ocrprep.batch import Workers
@@ -21,6 +22,7 @@ FILES = {
     "EXIF": KINDS["EXIF 6"],
     "multi-page TIFF": lambda: pages_file([bitmap(), picture(), bitmap()], "TIFF", compression="tiff_lzw"),
     "multi-page PDF": lambda: pages_file([bitmap(), picture()], "PDF"),
+    "linearized PDF": lambda: edited_pdf(pages_file([picture()] * 2, "PDF"), lambda pdf: None, linearize=True),
 }
 ROUNDS = 20
 
@@ -57,6 +59,24 @@ def test_damaged_images(capfd):
     assert {outcome.item: outcome.error for outcome in outcomes if outcome.error} == {}
     assert 0.2 < sum(outcome.value for outcome in outcomes) / (ROUNDS * len(FILES)) < 0.9  # both ways were taken
     assert capfd.readouterr().err == ""
+
+
+def assert_no_partial_pages(data):
+    whole = [scan.image for scan in scans(data, luma=True)]
+    for share in (0.1, 0.5, 0.7, 0.9, 0.99):
+        with suppress(InputError):
+            found = [scan.image for scan in scans(data[: int(share * len(data))], luma=True)]
+            assert len(found) == len(whole) and all(map(np.array_equal, found, whole)), share
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_a_cut_off_file_never_passes_for_a_whole_one(name):
+    assert_no_partial_pages(FILES[name]())
+
+
+@needs_shared
+def test_nor_does_a_cut_off_heic():
+    assert_no_partial_pages((SHARED / "awkward" / "simple.heic").read_bytes())
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -1,5 +1,6 @@
 """Where tasks run: in this process, in workers on this machine, or in the same workers on a Dask cluster."""
 
+import logging
 import math
 import queue
 import signal
@@ -16,6 +17,7 @@ from ocrprep.errors import InputError, SetupError, UsageError
 from ocrprep.runtime import core_count, thread_count
 
 Task = Callable[[], Any]
+_CONNECT_SECONDS = 10
 _CLUSTER_WINDOW = 2048  # tasks handed to the scheduler at a time
 
 
@@ -134,8 +136,10 @@ def _cluster(address: str) -> Iterator[Executor]:
         from distributed import Client
     except ImportError:
         raise SetupError("--scheduler needs Dask: pip install 'ocrprep[cluster]'") from None
+    for name in ("distributed", "distributed.client"):  # they log tracebacks for what is reported here in one line
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
-        client = Client(address, timeout=10, set_as_default=False)
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except ValueError as error:
         raise UsageError(f"--scheduler {address}: {error}") from None
     except OSError:

@@ -13,6 +13,7 @@ from ocrprep.errors import InputError, UsageError
 from ocrprep.sources.kinds import HEADER_BYTES, kind_of
 from ocrprep.sources.limits import MAX_MEGAPIXELS
 from ocrprep.sources.selection import select_pages
+from ocrprep.sources.truncation import check_length
 
 if TYPE_CHECKING:
     import PIL.Image
@@ -112,6 +113,7 @@ def _opened(source: Source, max_megapixels: float) -> Iterator[PdfFile | RasterF
     with ExitStack() as stack:
         stream = stack.enter_context(open_stream(source))
         kind = _kind(stream)
+        check_length(stream, kind)
         if kind == "PDF":
             from ocrprep.sources.pdf import PdfFile
 
