@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from ocrprep.evaluation.scoring import score
     from ocrprep.formats import load, save
     from ocrprep.pipeline import read
+    from ocrprep.preparation import prep
+    from ocrprep.training.run import train
 
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # or ONNX Runtime reports each use to its maker
 
@@ -31,14 +33,16 @@ __all__ = [
     "binarize",
     "evaluate",
     "load",
+    "prep",
     "read",
     "save",
     "score",
+    "train",
 ]
 
 # Imported on first use, so that `ocrprep --help` loads no numerical library.
 _HOMES = {"binarize": "chain", "load": "formats", "read": "pipeline", "save": "formats"}
-_HOMES |= {"evaluate": "evaluation.comparison", "score": "evaluation.scoring"}
+_HOMES |= {"evaluate": "evaluation.comparison", "score": "evaluation.scoring", "prep": "preparation", "train": "training.run"}
 
 
 def __getattr__(name: str) -> Any:

@@ -18,6 +18,7 @@ COMMANDS = [
     "binarize",
     "evaluate",
     "score",
+    "train",
     "methods",
 ]
 
