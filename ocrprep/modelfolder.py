@@ -21,16 +21,20 @@ class ModelFolder:
     def graph(self) -> Path:
         return self.path / GRAPH
 
-    @property
-    def weights(self) -> Path:
-        return self.path / WEIGHTS
+    def loaded_into(self, network: Any) -> Any:
+        """A Keras network of this model's shape, now holding its weights."""
+        try:
+            network.load_weights(self.path / WEIGHTS)
+        except (OSError, ValueError) as error:
+            raise InputError(f"{self.path}: {WEIGHTS} is missing or damaged") from error
+        return network
 
 
 def shipped(name: str) -> Path:
     return Path(str(files("ocrprep.models"))) / name
 
 
-def open_model(path: str | Path | None, kind: str) -> ModelFolder:
+def open_model(path: str | Path | None, kind: str, needs: str = GRAPH) -> ModelFolder:
     """The model of a kind in a folder, or the shipped one. No code from the folder is run."""
     folder = Path(path) if path else shipped(kind)
     try:
@@ -42,6 +46,6 @@ def open_model(path: str | Path | None, kind: str) -> ModelFolder:
         raise InputError(f"{folder}: model format {version} needs a newer ocrprep")
     if found != kind:
         raise InputError(f"{folder}: holds a {found} model, where a {kind} model is needed")
-    if not (folder / GRAPH).is_file():
-        raise InputError(f"{folder}: {GRAPH} is missing")
+    if not (folder / needs).is_file():
+        raise InputError(f"{folder}: {needs} is missing")
     return ModelFolder(folder, description)

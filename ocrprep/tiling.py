@@ -16,7 +16,11 @@ _TILE, _CONTEXT = 1408, 96
 
 
 def run_tiled(
-    session: "InferenceSession", features: Callable[[tuple[slice, slice]], Array], out: Array, cell: int = 1
+    session: "InferenceSession",
+    features: Callable[[tuple[slice, slice]], Array],
+    out: Array,
+    cell: int = 1,
+    finish: Callable[[Array], Array] = np.asarray,
 ) -> Array:
     """Fill `out`, which has a cell for every `cell` pixels a side, from the features of overlapping windows."""
     height, width = out.shape[0] * cell, out.shape[1] * cell
@@ -26,7 +30,7 @@ def run_tiled(
         tile = np.pad(tile, [(0, -tile.shape[0] % _GRID), (0, -tile.shape[1] % _GRID), (0, 0)], "edge")
         maps = session.run(["output"], {"input": tile[None]})[0][0, (top - y) // cell :, (left - x) // cell :]
         target = out[top // cell : bottom // cell, left // cell : right // cell]
-        target[:] = maps[: target.shape[0], : target.shape[1]]
+        target[:] = finish(maps[: target.shape[0], : target.shape[1]])
     return out
 
 

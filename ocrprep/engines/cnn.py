@@ -3,12 +3,14 @@
 import unicodedata
 from collections.abc import Sequence
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 
 from ocrprep.arrays import Array, Gray
-from ocrprep.engines.decoding import Characters, likeliest, probabilities
+from ocrprep.engines.decoding import Decoder, probabilities
+from ocrprep.engines.language import shipped_language
 from ocrprep.layout.ink import looks_inverted, strip_ink
 from ocrprep.layout.reading import Reading, ReadWord
 from ocrprep.layout.textline import FRAME, StripShape, TextLine
@@ -21,6 +23,7 @@ class Recogniser:
         folder = open_model(model, "recogniser")
         self.alphabet: str = folder.description["alphabet"]
         self.shape = StripShape(**folder.description["strip"])
+        self._decoder = Decoder(self.alphabet, shipped_language())
         self._session = open_session(folder.graph, device, threads=1)  # lines, not layers, are spread over the cores
 
     def read(self, gray: Gray, lines: Sequence[TextLine]) -> list[Reading]:
@@ -33,8 +36,8 @@ class Recogniser:
         return forwards > 0.03 and self._doubt(gray, [line.reversed() for line in sample]) < 0.7 * forwards - 0.01
 
     def _doubt(self, gray: Gray, lines: Sequence[TextLine]) -> float:
-        readings = on_threads(partial(self._glance, gray), lines)
-        return float(np.mean([1 - reading.confidence for reading in readings])) if lines else 0.0
+        clarities = on_threads(lambda line: _clarity(self._look(gray, line)[1]), lines)
+        return 1 - float(np.mean(clarities)) if lines else 0.0
 
     def run(self, ink: Array, output: str = "output") -> Array:
         """A row for each frame of a strip: scores for the blank and each character, or the `features` behind them."""
@@ -42,28 +45,39 @@ class Recogniser:
         return self._session.run([output], {"input": ink[None, :, :, None]})[0][0, 0]
 
     def _read_line(self, gray: Gray, line: TextLine) -> Reading:
-        return self._glance(gray, line)
+        ink, chances = self._look(gray, line)
+        shape, words = self.shape, self._decoder.words(chances)
+        inked = np.flatnonzero(ink[round(shape.middle - 0.6 * shape.body) : -len(ink) // 4].max(axis=0) > 0.45)
+        gaps = [(word.last + after.first + 1) * FRAME / 2 for word, after in pairwise(words)]
+        placed = []
+        for word, (lowest, highest) in zip(words, pairwise([0, *gaps, ink.shape[1]]), strict=False):
+            lowest = max(lowest, word.first * FRAME - 0.9 * shape.body)
+            highest = min(highest, word.last * FRAME + 1.4 * shape.body)
+            own = inked[np.searchsorted(inked, lowest) : np.searchsorted(inked, highest)]
+            start, end = line.along(np.array([own[0], own[-1] + 1] if len(own) else [lowest, highest]), shape).tolist()
+            placed.append(ReadWord(unicodedata.normalize("NFC", word.text), start, end, word.chance))
+        return Reading(line, placed, _clarity(chances))
 
-    def _glance(self, gray: Gray, line: TextLine) -> Reading:
+    def _look(self, gray: Gray, line: TextLine) -> tuple[Array, Array]:
+        """A line's ink and each frame's chances. A line that may be white on black is tried both ways."""
         strip = line.cut(gray, self.shape)
         inks = [strip_ink(shade, self.shape) for shade in (strip, 255 - strip)[: 1 + looks_inverted(strip, self.shape)]]
-        readings = [self._words(line, ink, likeliest(probabilities(self.run(ink)))) for ink in inks]
-        return max(readings, key=lambda reading: reading.confidence**3 * len(reading.text))
+        looks = [(ink, probabilities(self.run(ink))) for ink in inks]
+        return looks[0] if len(looks) == 1 else max(looks, key=lambda look: _yield(look[1]))
 
-    def _words(self, line: TextLine, ink: Array, characters: Characters) -> Reading:
-        shape = self.shape
-        text = "".join(self.alphabet[code - 1] for code in characters.codes)
-        columns = (characters.frames + 0.5) * FRAME
-        inked = np.flatnonzero(ink[round(shape.middle - 0.6 * shape.body) : -len(ink) // 4].max(axis=0) > 0.45)
-        words, first = [], 0
-        for word in text.split(" "):
-            end = first + len(word)
-            if word:
-                lowest = max(columns[first - 1] if first else 0, columns[first] - 1.1 * shape.body)
-                highest = min(columns[end] if end < len(text) else ink.shape[1], columns[end - 1] + 1.3 * shape.body)
-                own = inked[np.searchsorted(inked, lowest) : np.searchsorted(inked, highest)]
-                extent = [own[0], own[-1] + 1] if len(own) else [lowest, highest]
-                chance = float(characters.chances[max(first - 1, 0) : end + 1].prod())
-                words.append(ReadWord(unicodedata.normalize("NFC", word), *line.along(np.array(extent), shape), chance))
-            first = end + 1
-        return Reading(line, words)
+
+def _peaks(chances: Array) -> Array:
+    """The chance of each character on the likeliest path."""
+    classes = chances.argmax(axis=1)
+    starts = np.flatnonzero(np.diff(classes, prepend=-1))
+    return np.maximum.reduceat(chances[np.arange(len(classes)), classes], starts)[classes[starts] > 0]
+
+
+def _clarity(chances: Array) -> float:
+    peaks = _peaks(chances)
+    return float(peaks.mean()) if len(peaks) else 0.0
+
+
+def _yield(chances: Array) -> float:
+    """About how many characters were read for sure."""
+    return float((_peaks(chances) ** 4).sum())

@@ -17,8 +17,13 @@ class View:
     def source_points(self, points: Array) -> Array:
         return transformed(points, self.to_source)
 
+    def own_points(self, points: Array) -> Array:
+        return transformed(points, np.linalg.inv(self.to_source))
+
     def scaled(self, across: float, down: float | None = None) -> "View":
         image, down = self.image, down or across
+        if across == down == 1:
+            return self
         target = max(1, round(image.shape[1] * across)), max(1, round(image.shape[0] * down))
         scale = np.divide(image.shape[::-1], target)
         while image.shape[1] >= 2 * target[0] and image.shape[0] >= 2 * target[1]:  # halving is much the fastest

@@ -10,7 +10,7 @@ def without_clutter(readings: list[Reading], shape: tuple[int, ...]) -> list[Rea
     if not readings:
         return []
     lengths = [len(reading.text) for reading in readings]
-    usual = float(np.quantile([r.confidence for r in readings], 0.5, weights=lengths, method="inverted_cdf"))
+    usual = float(np.quantile([r.clarity for r in readings], 0.5, weights=lengths, method="inverted_cdf"))
     return _without_facing_page([reading for reading in readings if _is_text(reading, usual)], shape)
 
 
@@ -18,8 +18,8 @@ def _is_text(reading: Reading, usual: float) -> bool:
     """Marks in a picture or on a border read with far less confidence than the page's own text."""
     letters = sum(map(str.isalnum, reading.text))
     if not letters:
-        return reading.confidence > 0.9
-    return reading.confidence > max(0.45, usual - (0.3 if letters < 4 else 0.36))
+        return reading.clarity > 0.9
+    return reading.clarity > max(0.45, usual - (0.3 if letters < 4 else 0.36))
 
 
 def _without_facing_page(readings: list[Reading], shape: tuple[int, ...]) -> list[Reading]:

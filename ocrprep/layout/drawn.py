@@ -1,11 +1,14 @@
 """The lines already drawn in a page's PAGE or ALTO file."""
 
+from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 
 from ocrprep.arrays import Gray
 from ocrprep.document import Point
 from ocrprep.errors import InputError
 from ocrprep.groundtruth.layout_xml import TruthPage, read_layouts
+from ocrprep.groundtruth.pairing import find_samples
 from ocrprep.layout.ink import lines_in_outlines
 from ocrprep.layout.textline import TextLine
 
@@ -13,23 +16,44 @@ from ocrprep.layout.textline import TextLine
 def layout_beside(image: Path | None, number: int) -> TruthPage:
     if image is None:
         raise InputError("--segmenter xml needs an image file, to find the PAGE or ALTO file beside it")
-    names = [image.stem + suffix for suffix in (".xml", ".page.xml", ".alto.xml", ".gt.xml")] + [image.name + ".xml"]
-    for path in (image.parent / folder / name for folder in ("", "page", "alto", "gt") for name in names):
-        if path.is_file():
-            pages = read_layouts(path)
-            if number > len(pages):
-                raise InputError(f"{path}: has no page {number}")
-            return pages[number - 1]
-    raise InputError(f"{image}: --segmenter xml found no {names[0]} beside it")
+    folder = image.absolute().parent
+    path = _layouts(folder, folder.stat().st_mtime_ns).get(image.absolute())
+    if path is None:
+        raise InputError(f"{image}: --segmenter xml found no {image.stem}.xml beside it")
+    pages = read_layouts(path)
+    if number > len(pages):
+        raise InputError(f"{path}: has no page {number}")
+    return pages[number - 1]
 
 
-def drawn_lines(gray: Gray, layout: TruthPage) -> list[list[TextLine | None]]:
-    """For each region, a line for each of its outlines; None for an empty one."""
+@lru_cache(maxsize=4)
+def _layouts(folder: Path, _changed: int) -> dict[Path, Path | None]:
+    return {sample.image: sample.layout for sample in find_samples(folder).samples}
+
+
+def in_pixels(layout: TruthPage, gray: Gray) -> TruthPage:
+    """The layout in the image's pixels, which a scaled copy, or ALTO's other units, make different from its own."""
     height, width = gray.shape
     across, down = width / (layout.width or width), height / (layout.height or height)
 
     def scaled(points: list[Point]) -> list[Point]:
         return [(round(x * across), round(y * down)) for x, y in points]
 
-    lines = iter(lines_in_outlines(gray, [(scaled(line.polygon), scaled(line.baseline)) for line in layout.lines]))
+    regions = [
+        replace(
+            region,
+            polygon=scaled(region.polygon),
+            lines=[
+                replace(line, polygon=scaled(line.polygon), baseline=scaled(line.baseline)) for line in region.lines
+            ],
+        )
+        for region in layout.regions
+    ]
+    return replace(layout, width=width, height=height, regions=regions)
+
+
+def drawn_lines(gray: Gray, layout: TruthPage) -> list[list[TextLine | None]]:
+    """For each region, a line for each of its outlines; None for an empty one."""
+    outlines = [(line.polygon, line.baseline) for line in in_pixels(layout, gray).lines]
+    lines = iter(lines_in_outlines(gray, outlines))
     return [[next(lines) for _ in region.lines] for region in layout.regions]

@@ -11,7 +11,7 @@ from ocrprep.geometry.skew import skew_angle
 from ocrprep.geometry.view import View
 from ocrprep.layout.joining import join_pieces
 from ocrprep.layout.maps import BEST_SIZE, CELL, CORE, IN_CORE, LOG_SIZE, SIDEWAYS, page_features
-from ocrprep.layout.textline import TextLine, page_angle
+from ocrprep.layout.textline import TextLine, page_angle, usual_size
 from ocrprep.modelfolder import open_model
 from ocrprep.runtime import open_session
 from ocrprep.textsize import text_height
@@ -32,11 +32,6 @@ class _Look:
 
     def in_source(self) -> list[TextLine]:
         return [line.moved(self.view.source_points) for line in self.lines]
-
-    def size_at(self, share: float) -> float:
-        """The size that this share of the characters stay below."""
-        sizes, weights = zip(*((line.size, line.length / line.size) for line in self.lines), strict=True)
-        return float(np.quantile(sizes, share, weights=weights, method="inverted_cdf"))
 
 
 class LineFinder:
@@ -61,7 +56,7 @@ class LineFinder:
         for _ in range(2):
             if not look.lines:
                 return []
-            change = max(BEST_SIZE / look.size_at(0.5), 0.72 * BEST_SIZE / look.size_at(0.12))
+            change = max(BEST_SIZE / usual_size(look.lines), 0.72 * BEST_SIZE / usual_size(look.lines, 0.12))
             zoom = min(look.zoom * change, math.sqrt(_LARGEST_LOOK / gray.size), 3)
             lean = page_angle(look.lines)
             if 0.68 < zoom / look.zoom < 1.22 and abs(lean) < 8:

@@ -17,14 +17,8 @@ class ReadWord(NamedTuple):
 class Reading:
     line: TextLine
     words: list[ReadWord]
+    clarity: float = 1.0  # the engine's mean confidence in a character; low on what is not text
 
     @property
     def text(self) -> str:
         return " ".join(word.text for word in self.words)
-
-    @property
-    def confidence(self) -> float:
-        """The mean over characters of their words' confidence, taken per character."""
-        lengths = [len(word.text) for word in self.words]
-        total = sum(word.confidence ** (1 / length) * length for word, length in zip(self.words, lengths, strict=True))
-        return total / max(1, sum(lengths))

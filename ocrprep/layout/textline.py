@@ -116,3 +116,9 @@ def page_angle(lines: Sequence[TextLine]) -> float:
     mean = np.angle(chords.sum())
     rest = np.quantile(np.angle(chords * np.exp(-1j * mean)), 0.5, weights=np.abs(chords) ** 2, method="inverted_cdf")
     return -float(np.degrees(mean + rest))
+
+
+def usual_size(lines: Sequence[TextLine], share: float = 0.5) -> float:
+    """The size that this share of the characters stay below."""
+    sizes, weights = zip(*((line.size, line.length / line.size) for line in lines), strict=True)
+    return float(np.quantile(sizes, share, weights=weights, method="inverted_cdf"))

@@ -20,17 +20,23 @@ class PageMaker:
     styles: Styles
     texts: Texts
 
-    def make(self, rng: random.Random, size: float, layout: str = "", extent: float = 1) -> Sheet:
+    def make(
+        self, rng: random.Random, size: float, layout: str = "", extent: float = 1, pictures: bool = True
+    ) -> Sheet:
         """A page whose body text has the x-height `size`; `extent` scales the page but not the text."""
         layout = layout or rng.choices(list(LAYOUTS), list(LAYOUTS.values()))[0]
         width = rng.uniform(*{"book": (45, 90), "receipt": (34, 60), "newspaper": (100, 170)}.get(layout, (80, 135)))
         sheet = Sheet.blank(round(size * width * extent), round(size * rng.uniform(80, 110) * extent))
-        getattr(_Compositor(sheet, self, size, layout, rng), layout)()
+        compositor = _Compositor(sheet, self, size, layout, rng)
+        compositor.pictures = pictures
+        getattr(compositor, layout)()
         return sheet
 
 
 class _Compositor:
     """Each method that takes `y` sets something below it and returns where that ends."""
+
+    pictures = True
 
     def __init__(self, sheet: Sheet, maker: PageMaker, size: float, layout: str, rng: random.Random) -> None:
         self.sheet, self.styles, self.texts, self.size, self.rng = sheet, maker.styles, maker.texts, size, rng
@@ -163,7 +169,7 @@ class _Compositor:
     def figure(self, span: Span, y: float, height: float) -> float:
         inset = (span[1] - span[0]) * self.rng.choice([0, self.rng.uniform(0, 0.4)])
         area = self.sheet.area(span[0] + inset, y + self.size, span[1] - inset, y + self.size + height)
-        if area.size:
+        if area.size and self.pictures:
             area[:] = picture(area.shape, self.size, self.rng)
         return y + height + self.size
 

@@ -1,14 +1,107 @@
 """Transcribed lines, from whatever form a collection's ground truth takes."""
 
+import re
+import unicodedata
+from dataclasses import dataclass, field
+from pathlib import Path
+
 import cv2
 import numpy as np
 
 from ocrprep.alphabet import label
 from ocrprep.arrays import Gray
 from ocrprep.document import Box
+from ocrprep.engines.cnn import Recogniser
+from ocrprep.groundtruth.layout_xml import TruthPage, read_layout
+from ocrprep.groundtruth.pairing import Sample
+from ocrprep.groundtruth.text import read_text
+from ocrprep.layout.drawn import drawn_lines, in_pixels
 from ocrprep.layout.ink import line_in_outline
-from ocrprep.layout.textline import StripShape, TextLine, straight_line
+from ocrprep.layout.joining import joined
+from ocrprep.layout.order import reading_order
+from ocrprep.layout.reading import Reading
+from ocrprep.layout.textline import StripShape, TextLine, page_angle, straight_line
+from ocrprep.pipeline import find_lines
+from ocrprep.settings import Settings
+from ocrprep.sources import load_image
 from ocrprep.synthesis.lines import LineSample
+from ocrprep.training.alignment import aligned
+
+
+@dataclass
+class Harvest:
+    """What one image gave."""
+
+    source: Path  # what it is held out with
+    lines: list[LineSample] = field(default_factory=list)
+    tried: int = 0  # lines that had to be aligned with a longer text
+    kept: int = 0
+
+
+def harvest(sample: Sample, reader: Settings) -> Harvest | None:
+    """None if the image has no transcription. `reader` finds and reads lines where the text is not given by line."""
+    character = _class_name(sample.image.parent.name)
+    if not (sample.layout or sample.text or character):
+        return None
+    gray = load_image(sample.image, luma=True)
+    result = Harvest(sample.image)
+    layout = read_layout(sample.layout) if sample.layout else None
+    if layout and layout.text:
+        _from_layout(gray, in_pixels(layout, gray), reader, result)
+    elif sample.text:
+        text = read_text(sample.text)
+        if "\n" not in text and len(text) * len(gray) < 8 * gray.shape[1]:
+            result.lines += filter(None, [_line_image(gray, text)])
+        else:
+            _align(gray, _found_rows(gray, reader), text, result)
+    elif character:
+        rim = np.concatenate([gray[0], gray[-1], gray[:, 0], gray[:, -1]])
+        result.lines += filter(None, [_line_image(255 - gray if np.median(rim) < gray.mean() else gray, character)])
+        result.source = Path(f"{character}-{sample.image.name}".replace("/", "|"))  # a class is no work to hold out
+    result.lines = [line for line in result.lines if plausible(line)]
+    return result
+
+
+def _class_name(folder: str) -> str | None:
+    if code := re.fullmatch(r"U\+([0-9A-Fa-f]{4,5})", folder):
+        return chr(int(code[1], 16))
+    name = unicodedata.normalize("NFC", folder)
+    return name if len(name) == 1 else None
+
+
+def _from_layout(gray: Gray, layout: TruthPage, reader: Settings, result: Harvest) -> None:
+    found: list[list[Reading]] | None = None
+    for region, lines in zip(layout.regions, drawn_lines(gray, layout), strict=True):
+        if any(truth.text for truth in region.lines):
+            pairs = zip(lines, region.lines, strict=True)
+            result.lines += [excerpt(gray, line, truth.text) for line, truth in pairs if line and truth.text]
+        elif region.text and any(lines):
+            readings = Recogniser(reader.model, reader.device).read(gray, list(filter(None, lines)))
+            _align(gray, [[reading] for reading in readings], region.text, result)
+        elif region.text and len(region.polygon) > 2:
+            found = _found_rows(gray, reader) if found is None else found
+            outline = np.array(region.polygon, np.float32)
+            rows = [
+                [r for r in row if cv2.pointPolygonTest(outline, r.line.spine.mean(axis=0).tolist(), False) >= 0]
+                for row in found
+            ]
+            _align(gray, list(filter(None, rows)), region.text, result)
+
+
+def _found_rows(gray: Gray, reader: Settings) -> list[list[Reading]]:
+    engine = Recogniser(reader.model, reader.device)
+    lines = find_lines(gray, reader, engine)
+    readings = [reading for reading in engine.read(gray, lines) if reading.words]
+    return [row for block in reading_order(readings, page_angle(lines)) for row in block]
+
+
+def _align(gray: Gray, rows: list[list[Reading]], text: str, result: Harvest) -> None:
+    shares = aligned([" ".join(reading.text for reading in row) for row in rows], text)
+    for row, share in zip(rows, shares, strict=True):
+        if share and (len(row) == 1 or abs(page_angle([row[0].line])) < 30):
+            result.lines.append(excerpt(gray, joined([reading.line for reading in row]), share))
+            result.kept += 1
+    result.tried += len(rows)
 
 
 def excerpt(gray: Gray, line: TextLine, text: str) -> LineSample:
@@ -19,7 +112,7 @@ def excerpt(gray: Gray, line: TextLine, text: str) -> LineSample:
     return LineSample(strip, straight_line(2 * body, strip.shape[1] - 2 * body, height / 2, body), label(text))
 
 
-def line_image(gray: Gray, text: str) -> LineSample | None:
+def _line_image(gray: Gray, text: str) -> LineSample | None:
     rim = len(gray)
     padded = cv2.copyMakeBorder(gray, rim, rim, rim, rim, cv2.BORDER_CONSTANT, value=[float(np.percentile(gray, 70))])
     line = line_in_outline(padded, Box(rim, rim, rim + gray.shape[1], 2 * rim).corners, [])

@@ -20,7 +20,7 @@ from ocrprep.synthesis.pages import PageMaker
 from ocrprep.synthesis.pictures import surroundings
 from ocrprep.synthesis.sheet import printed
 from ocrprep.training.holdout import spread
-from ocrprep.training.loop import Batch, Predict
+from ocrprep.training.loop import Batch, Predict, Task
 from ocrprep.training.networks import u_net
 
 SIZES = {"tiny": [8, 16, 16], "standard": [16, 32, 64, 80, 96]}
@@ -53,7 +53,7 @@ def _parted(line: TextLine, gray: Gray) -> list[TextLine]:
     return [TextLine(line.points(line.along(span, shape)).astype(float), line.size) for span in spans] or [line]
 
 
-class LineFinding:
+class LineFinding(Task):
     measure = "line error"  # 100 minus the F-measure of the lines' cores
 
     def __init__(
@@ -73,9 +73,7 @@ class LineFinding:
 
     def network(self) -> keras.Model:
         network = u_net(2, 3, self.description["network"]["widths"], stem=CELL, upscale=1)
-        if self._base:
-            network.load_weights(self._base.weights)
-        return network
+        return self._base.loaded_into(network) if self._base else network
 
     def loss(self, targets: Any, outputs: Any) -> Any:
         outputs = ops.cast(outputs, "float32")

@@ -4,12 +4,13 @@ import io
 import json
 import random
 import time
+from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 import keras
 import numpy as np
@@ -25,21 +26,28 @@ Predict = Callable[[Array], Array]
 Batch = tuple[Array, Array]
 
 
-class Task(Protocol):
+class Task(ABC):
     """What is particular to one kind of model."""
 
     description: dict[str, Any]  # goes into model.json
     measure: str  # what `error` counts
 
+    @abstractmethod
     def network(self) -> keras.Model:
         """A new network, holding the starting weights."""
 
+    @abstractmethod
     def loss(self, targets: Any, outputs: Any) -> Any: ...
 
+    @abstractmethod
     def batches(self, rng: random.Random) -> Iterator[Batch]: ...
 
+    @abstractmethod
     def error(self, predict: Predict) -> float:
         """The error on the held-out data, in percent."""
+
+    def report(self, predict: Predict, summary: str, folder: Path) -> None:
+        (folder / "report.txt").write_text(summary + "\n", encoding="utf-8")
 
 
 @dataclass
@@ -82,7 +90,7 @@ def fit(
         progress.seconds = time.monotonic() - started
         if progress.seconds >= min(due, seconds):
             progress.last_error = task.error(predict)
-            if progress.last_error <= progress.best_error:
+            if progress.last_error < progress.best_error:
                 progress.best_error, best = progress.last_error, network.get_weights()
             _save(checkpoint, progress, variables, best)
             due = time.monotonic() - started + interval

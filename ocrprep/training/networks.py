@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import keras
-from keras import layers
+from keras import layers, ops
 
 Tensor = Any
 
@@ -66,3 +66,10 @@ def u_net(inputs: int, outputs: int, widths: Sequence[int], stem: int, upscale: 
         x = skip + layers.Conv2DTranspose(width, 2, 2, use_bias=False)(x)
         x = _convolve(x, width)
     return keras.Model(image, layers.Conv2DTranspose(outputs, upscale, upscale, name="maps")(x))
+
+
+def blended(refiner: keras.Model) -> keras.Model:
+    """The odds of ink, from a U-Net's two maps (its own odds, and its say) and the classical result in its input."""
+    own, say = ops.split(ops.sigmoid(ops.cast(refiner.output, "float32")), 2, axis=-1)
+    chance = ops.clip(say * own + (1 - say) * refiner.input[..., -1:], 1e-5, 1 - 1e-5)
+    return keras.Model(refiner.input, ops.log(chance / (1 - chance)))

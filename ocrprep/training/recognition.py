@@ -4,6 +4,7 @@ import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
 import keras
@@ -20,8 +21,9 @@ from ocrprep.synthesis.lines import LineMaker, LineSample
 from ocrprep.training.ctc import ctc_loss
 from ocrprep.training.holdout import spread
 from ocrprep.training.line_batches import augmented, line_batches
-from ocrprep.training.loop import Batch, Predict
+from ocrprep.training.loop import Batch, Predict, Task
 from ocrprep.training.networks import line_reader
+from ocrprep.training.report import write_report
 
 SIZES: dict[str, dict[str, Any]] = {
     "tiny": {"widths": [16, 24, 32], "features": 96, "kernels": [3]},
@@ -29,7 +31,7 @@ SIZES: dict[str, dict[str, Any]] = {
 }
 
 
-class Recognition:
+class Recognition(Task):
     measure = "character error"
 
     def __init__(
@@ -52,7 +54,7 @@ class Recognition:
             "network": start.get("network", SIZES[size]),
         }
         self._shape = StripShape(**start["strip"])
-        self._training = [sample for sample in training if set(sample.text) <= set(self.alphabet)]
+        self._training = training
         self._columns = 12_288 if size == "standard" and not 0 < len(training) < 5000 else 4096
         self.held_out = spread(held_out, 700)
         self._held_out_ink = [strip_ink(s.line.cut(s.image, self._shape), self._shape) for s in self.held_out]
@@ -60,8 +62,7 @@ class Recognition:
     def network(self) -> keras.Model:
         network = self._reader(self.alphabet)
         if self._base:
-            base = self._reader(self._base.description["alphabet"])
-            base.load_weights(self._base.weights)
+            base = self._base.loaded_into(self._reader(self._base.description["alphabet"]))
             *hidden, kernel, bias = base.get_weights()
             extra = (0, len(self.added))
             kernel = np.pad(kernel, [(0, 0)] * 3 + [extra])
@@ -75,9 +76,13 @@ class Recognition:
         return ctc_loss(targets, outputs)
 
     def batches(self, rng: random.Random) -> Iterator[Batch]:
+        known = set(self.alphabet)
+
         def draw() -> tuple[Array, str]:
             synthetic = rng.random() < self._synthetic
             sample = self._maker.make(rng) if synthetic else rng.choice(self._training)
+            if not known.issuperset(sample.text):
+                return draw()
             return augmented(sample, self._shape, rng, severity=1.0 if synthetic else 0.85), sample.text
 
         return line_batches(draw, self.alphabet, self._columns, rng)
@@ -89,6 +94,9 @@ class Recognition:
     def error(self, predict: Predict) -> float:
         truths = [sample.text for sample in self.held_out]
         return 100 * sum(map(Levenshtein.distance, truths, self.readings(predict))) / sum(map(len, truths))
+
+    def report(self, predict: Predict, summary: str, folder: Path) -> None:
+        write_report([sample.text for sample in self.held_out], self.readings(predict), summary, folder)
 
 
 def _extended(alphabet: str, samples: Sequence[LineSample]) -> str:

@@ -1,0 +1,108 @@
+"""The binarizers that were trained."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import cv2
+import numpy as np
+
+from ocrprep.arrays import Array, Bitmap, Gray
+from ocrprep.binarizers.curkovic import curkovic, decide, ingredients
+from ocrprep.binarizers.learned_features import darkness, ink_darkness, pixel_features
+from ocrprep.modelfolder import open_model
+from ocrprep.parameters import Fraction
+from ocrprep.registry import binarizer
+from ocrprep.runtime import open_session
+from ocrprep.textsize import text_size
+from ocrprep.tiling import run_tiled
+
+_WIDEST_STROKE = 12  # pixels; a page with wider strokes is shrunk for the network
+_BOLD = 24  # dark areas this wide are judged again from afar
+
+
+@binarizer(family="learned", paper="Ronneberger and others 2015")
+def neural(gray: Gray, threshold: Fraction = 0.5, model: str | None = None, device: str = "auto") -> Bitmap:
+    """A U-Net that tells ink from paper, stains, show-through and borders."""
+    return _bitmap(ink_chance(gray, model, device), threshold)
+
+
+@binarizer(family="learned", paper="Ćurković and Ćurković 2025")
+def hybrid(gray: Gray, threshold: Fraction = 0.5, model: str | None = None, device: str = "auto") -> Bitmap:
+    """A U-Net that also sees the result of `curkovic`, and blends its own with it.
+
+    Ours: the network sets the blend for each pixel.
+    """
+    return _bitmap(ink_chance(gray, model, device, "hybrid"), threshold)
+
+
+@binarizer(family="learned", paper="Ćurković and Ćurković 2025")
+def spline(gray: Gray, model: str | None = None, device: str = "auto") -> Bitmap:
+    """`curkovic` with a trained B-spline surface as its decision function.
+
+    Ours: the control points are trained directly, where the paper has a CNN adjust them.
+    """
+    parts = ingredients(gray)
+    session = open_session(open_model(model, "spline").graph, device)
+    share = session.run(["output"], {"input": np.array([[parts.ink, parts.paper]], np.float32)})[0][0, 0]
+    return decide(gray, parts, float(share))
+
+
+def ink_chance(gray: Gray, model: str | None = None, device: str = "auto", kind: str = "binarizer") -> Gray:
+    """The network's belief that each pixel is ink, from 0 to 255."""
+    chance_of = partial(_chance, open_session(open_model(model, kind).graph, device), kind)
+    if gray.min() == gray.max():
+        return np.zeros_like(gray)
+    chance = _at_scale(gray, chance_of, min(1, _WIDEST_STROKE / text_size(gray).stroke))
+    _fill_bold_letters(gray, chance, chance_of)
+    return chance
+
+
+def _chance(session: Any, kind: str, gray: Gray) -> Gray:
+    classical = curkovic(gray) if kind == "hybrid" else None
+    dark = darkness(gray)
+    ink = ink_darkness(dark)
+
+    def features(window: tuple[slice, slice]) -> Array:
+        return pixel_features(gray[window], dark[window], ink, None if classical is None else classical[window])
+
+    def as_bytes(odds: Array) -> Array:
+        return 255.99 / (1 + np.exp(-np.maximum(odds, -30)))
+
+    return run_tiled(session, features, np.empty((*gray.shape, 1), np.uint8), finish=as_bytes)[..., 0]
+
+
+def _bitmap(chance: Gray, threshold: float) -> Bitmap:
+    return cv2.threshold(chance, 255 * threshold, 255, cv2.THRESH_BINARY_INV)[1]
+
+
+def _at_scale(gray: Gray, chance_of: Callable[[Gray], Gray], zoom: float) -> Gray:
+    if zoom > 0.8:
+        return chance_of(gray)
+    shrunk = [max(1, round(side * zoom)) for side in gray.shape[::-1]]
+    return cv2.resize(chance_of(cv2.resize(gray, shrunk, interpolation=cv2.INTER_AREA)), gray.shape[::-1])
+
+
+def _fill_bold_letters(gray: Gray, chance: Gray, chance_of: Callable[[Gray], Gray]) -> None:
+    """From close by, a headline's stroke looks like a black border. From afar it is a letter like any other."""
+    if min(gray.shape) < 2 * _BOLD:
+        return
+    small = cv2.resize(gray, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
+    level, dark = cv2.threshold(small, 0, 1, cv2.THRESH_BINARY_INV | cv2.THRESH_OTSU)
+    depth = cv2.distanceTransform(dark, cv2.DIST_C, 3)
+    _, labels, boxes, _ = cv2.connectedComponentsWithStats(dark)
+    afar: dict[int, Gray] = {}
+    for index in np.unique(labels[depth >= _BOLD / 8]).tolist():
+        left, top, width, height, _ = boxes[index].tolist()
+        if index == 0 or min(left, top) == 0 or left + width == small.shape[1] or top + height == len(small):
+            continue
+        window = np.s_[top - 1 : top + height + 1, left - 1 : left + width + 1]
+        own = labels[window] == index
+        shrink = 1 << max(0, int(np.log2(depth[window][own].max() / 2.5)))
+        if shrink not in afar:
+            afar[shrink] = _at_scale(small, chance_of, 1 / shrink)
+        if afar[shrink][window][own].mean() > 150:
+            window = np.s_[4 * (top - 1) : 4 * (top + height + 1), 4 * (left - 1) : 4 * (left + width + 1)]
+            grown = cv2.dilate(own.view(np.uint8), np.ones((3, 3), np.uint8))
+            letter = cv2.resize(grown, gray[window].shape[::-1], interpolation=cv2.INTER_NEAREST) > 0
+            chance[window][letter] = 255 * (gray[window][letter] <= level + 0.3 * (np.percentile(small, 90) - level))

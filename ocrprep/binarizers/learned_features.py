@@ -1,0 +1,25 @@
+"""What the learned binarizers' networks see, for training and for use alike."""
+
+import cv2
+import numpy as np
+
+from ocrprep.arrays import Array, Bitmap, Gray
+
+_PAPER_WINDOW = np.ones((31, 31), np.uint8)
+_FAINTEST_INK = 36  # of 255; a page whose darkest marks are fainter is taken to be blank there
+
+
+def darkness(gray: Gray) -> Gray:
+    """How much darker than the nearby paper each pixel is, from 0 to 255."""
+    paper = cv2.blur(cv2.morphologyEx(gray, cv2.MORPH_CLOSE, _PAPER_WINDOW), (9, 9))
+    return cv2.divide(cv2.subtract(paper, gray), np.maximum(paper, 48), scale=255)
+
+
+def ink_darkness(dark: Gray) -> float:
+    """The darkness of the page's real ink, against which show-through is judged."""
+    return max(float(np.percentile(dark[::3, ::3], 99.5)), _FAINTEST_INK)
+
+
+def pixel_features(gray: Gray, dark: Gray, ink: float, classical: Bitmap | None = None) -> Array:
+    planes = [gray * np.float32(1 / 128) - 1, np.minimum(dark * np.float32(2.5 / ink), 4) - 0.5]
+    return cv2.merge(planes if classical is None else [*planes, (classical == 0).astype(np.float32)])

@@ -1,0 +1,23 @@
+"""A plugin for OCRmyPDF: ocrmypdf --plugin ocrprep.ocrmypdf in.pdf out.pdf
+
+It cleans the image that the OCR engine sees. Nothing moves, so the words land on the untouched scan.
+"""
+
+from typing import Any
+
+import PIL.Image
+from ocrmypdf import hookimpl
+
+from ocrprep.preparation.cleaning import cleaned
+from ocrprep.sources import load_image
+from ocrprep.textsize import text_height
+
+
+@hookimpl(wrapper=True)
+def filter_ocr_image(page: Any, image: PIL.Image.Image) -> Any:
+    """Runs after OCRmyPDF's own filter, which shrinks images that are too large for Tesseract."""
+    image = (yield) or image
+    gray = load_image(image, luma=True)
+    result = PIL.Image.fromarray(cleaned(gray, text_height(gray)))
+    result.info = image.info
+    return result

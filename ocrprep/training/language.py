@@ -1,0 +1,49 @@
+"""Counting the character n-gram model from plain text: python -m ocrprep.training.language FOLDER TEXT..."""
+
+import json
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+
+from ocrprep.alphabet import label
+from ocrprep.engines.language import COSTS, KEYS, MIXER, ORDER, STEP, symbol
+from ocrprep.groundtruth.text import read_text
+from ocrprep.modelfolder import DESCRIPTION, FORMAT_VERSION
+
+_FEWEST = (1, 1, 1, 2, 2, 3, 4)  # how often an n-gram of each length must occur to be kept
+_DISCOUNT = 0.9
+
+
+def write_language_model(texts: Iterable[str], folder: Path) -> None:
+    """Absolute discounting, pruned, with the weight of what was pruned passed down to shorter contexts."""
+    text = label(" ".join(texts))
+    symbols = np.frombuffer(text.translate({ord(c): symbol(c) for c in set(text)}).encode("latin-1"), np.uint8)
+    running = np.zeros(len(symbols) + 1, np.uint64)
+    grams, chances, fallbacks = [np.zeros(1, np.uint64)], [np.array([1 / 256])], []
+    for length in range(1, ORDER + 1):
+        running = running[:-1] << np.uint64(8) | symbols[length - 1 :]
+        seen, counts = np.unique(running, return_counts=True)
+        contexts = np.searchsorted(grams[-1], seen >> np.uint64(8)).clip(max=len(grams[-1]) - 1)
+        known = grams[-1][contexts] == seen >> np.uint64(8)
+        totals = np.bincount(contexts[known], counts[known], len(grams[-1])).clip(min=1)
+        kept = known & (counts >= _FEWEST[length - 1])
+        seen, contexts = seen[kept], contexts[kept]
+        own = (counts[kept] - _DISCOUNT) / totals[contexts]
+        fallbacks.append(1 - np.bincount(contexts, own, len(totals)))
+        shorter = np.searchsorted(grams[-1], seen & np.uint64((1 << 8 * (length - 1)) - 1))
+        chances.append(own + fallbacks[-1][contexts] * chances[-1][shorter])
+        grams.append(seen)
+    fallbacks.append(np.ones(len(grams[-1])))
+    keys, first = np.unique(np.concatenate(grams[1:]) * np.uint64(MIXER) >> np.uint64(32), return_index=True)
+    costs = -np.log([np.concatenate(values[1:])[first] for values in (chances, fallbacks)]) / STEP
+    folder.mkdir(parents=True, exist_ok=True)
+    np.save(folder / KEYS, keys.astype(np.uint32))
+    np.save(folder / COSTS, costs.round().clip(0, 255).astype(np.uint8))
+    description = {"kind": "language", "order": ORDER, "format_version": FORMAT_VERSION}
+    (folder / DESCRIPTION).write_text(json.dumps(description, indent=1) + "\n", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    write_language_model((read_text(Path(name)) for name in sys.argv[2:]), Path(sys.argv[1]))

@@ -1,0 +1,42 @@
+"""What a training run is asked to do."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from ocrprep.errors import UsageError
+
+# Each task, and the kind of model that it makes.
+KINDS = {"text": "recogniser", "lines": "lines", "binarize": "binarizer", "hybrid": "hybrid", "spline": "spline"}
+
+
+@dataclass(frozen=True)
+class TrainingOptions:
+    task: str = "text"
+    minutes: float = 10.0
+    base: str | Path | None = None  # the model to start from, in place of the shipped one
+    from_scratch: bool = False
+    size: str = "standard"  # of a network trained from scratch: standard or tiny
+    synthetic: float | None = None  # the share of synthetic samples; by default none unless fonts are given
+    fonts: Sequence[str | Path] = ()  # folders of typefaces for them
+    corpus: Sequence[str | Path] = ()  # text files, or folders of them, for them
+    rate: float | None = None  # the highest learning rate
+    device: str = "auto"
+
+    def __post_init__(self) -> None:
+        if self.task not in KINDS:
+            raise UsageError(f"unknown task {self.task!r}: choose {', '.join(KINDS)}")
+        if self.size not in ("standard", "tiny"):
+            raise UsageError(f"unknown size {self.size!r}: choose standard or tiny")
+        if self.base and self.from_scratch:
+            raise UsageError("choose either --base or --from-scratch")
+        if self.size != "standard" and not self.from_scratch:
+            raise UsageError("--size needs --from-scratch: a fine-tuned model keeps its size")
+        if not self.minutes > 0:
+            raise UsageError("--minutes must be above 0")
+        if not 0 <= (self.synthetic or 0) <= 1:
+            raise UsageError("--synthetic must be from 0 to 1")
+
+    @property
+    def synthetic_share(self) -> float:
+        return 0.5 * bool(self.fonts) if self.synthetic is None else self.synthetic

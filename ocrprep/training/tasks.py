@@ -1,0 +1,117 @@
+"""From a user's folders to a task that the loop can train."""
+
+import random
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+
+from ocrprep.errors import InputError, UsageError
+from ocrprep.groundtruth.layout_xml import read_layout
+from ocrprep.groundtruth.masks import read_mask
+from ocrprep.groundtruth.pairing import Sample
+from ocrprep.groundtruth.text import read_text
+from ocrprep.layout.drawn import drawn_lines
+from ocrprep.modelfolder import ModelFolder
+from ocrprep.settings import Settings
+from ocrprep.sources import load_image
+from ocrprep.synthesis.lines import LineMaker
+from ocrprep.synthesis.pages import PageMaker
+from ocrprep.synthesis.texts import Texts
+from ocrprep.synthesis.typefaces import find_typefaces
+from ocrprep.synthesis.typesetting import Styles
+from ocrprep.training.binarization import Binarization
+from ocrprep.training.holdout import hold_out
+from ocrprep.training.line_data import harvest
+from ocrprep.training.line_finding import LinedPage, LineFinding, lined_page
+from ocrprep.training.loop import Task
+from ocrprep.training.masked_pages import MaskedPage
+from ocrprep.training.options import KINDS, TrainingOptions
+from ocrprep.training.recognition import Recognition
+from ocrprep.training.spline import SplineFitting
+
+Item = TypeVar("Item")
+Say = Callable[[str], None]
+
+
+def make_task(samples: Sequence[Sample], options: TrainingOptions, base: ModelFolder | None, say: Say) -> Task:
+    styles, texts = _styles(options), _texts(options)
+    shared = options.synthetic_share, base, options.size
+    if options.task == "text":
+        reader = Settings(model=str(base.path) if base else None, device="cpu")
+        harvests = [found for _, found in _loaded(samples, lambda sample: harvest(sample, reader), say)]
+        if tried := sum(found.tried for found in harvests):
+            say(
+                f"Aligned the text with {sum(found.kept for found in harvests)} of {tried} lines; the rest are left out."
+            )
+        lines = [(found.source, line) for found in harvests for line in found.lines]
+        training, held_out = _parted(lines, samples, "lines", "a PAGE, ALTO or .gt.txt transcription", say)
+        maker = LineMaker(styles, texts)
+        task = Recognition(training, held_out or [maker.make(random.Random(n)) for n in range(100)], maker, *shared)
+        if task.added:
+            say(f"New characters: {' '.join(task.added)}")
+        return task
+    if options.task == "lines":
+        pages = _parted(_loaded(samples, _lined, say), samples, "pages", "lines in a PAGE or ALTO file", say)
+        return LineFinding(*pages, PageMaker(styles, texts), *shared)
+    masked = _parted(_loaded(samples, _masked, say), samples, "images", "a mask, such as page.gt.png", say)
+    if options.task != "spline":
+        return Binarization(*masked, PageMaker(styles, texts), *shared, KINDS[options.task])
+    if not samples:
+        raise UsageError("--task spline needs a folder of images with masks")
+    return SplineFitting(*masked, base)
+
+
+def _loaded(samples: Sequence[Sample], load: Callable[[Sample], Item | None], say: Say) -> list[tuple[Path, Item]]:
+    items = []
+    for sample in samples:
+        try:
+            if item := load(sample):
+                items.append((sample.image, item))
+        except InputError as error:
+            say(f"Left out: {error}")
+    return items
+
+
+def _parted(
+    items: list[tuple[Path, Item]], samples: Sequence[Sample], noun: str, truth: str, say: Say
+) -> tuple[list[Item], list[Item]]:
+    if not samples:
+        return [], []
+    if len(items) < 2:
+        raise InputError(f"found {len(items)} usable {noun}, and training needs at least 2: each image needs {truth}")
+    training, held_out, unit = hold_out(items, lambda item: item[0])
+    say(f"Training on {len(training)} {noun}; measuring on {len(held_out)} more, held out as whole {unit}.")
+    return [item for _, item in training], [item for _, item in held_out]
+
+
+def _lined(sample: Sample) -> LinedPage | None:
+    if not sample.layout:
+        return None
+    gray = load_image(sample.image, luma=True)
+    lines = [line for region in drawn_lines(gray, read_layout(sample.layout)) for line in region if line]
+    return lined_page(gray, lines) if lines else None
+
+
+def _masked(sample: Sample) -> MaskedPage | None:
+    if not sample.mask:
+        return None
+    gray, mask = load_image(sample.image, luma=True), read_mask(sample.mask)
+    if gray.shape != mask.shape:
+        raise InputError(f"{sample.mask}: not the size of {sample.image.name}")
+    return MaskedPage(gray, mask.astype(np.uint8) * 255)
+
+
+def _styles(options: TrainingOptions) -> Styles:
+    faces = find_typefaces(map(Path, options.fonts))
+    if options.fonts and not faces:
+        raise InputError(f"{options.fonts[0]}: holds no usable .ttf, .otf or @fontsource typeface")
+    return Styles(faces)
+
+
+def _texts(options: TrainingOptions) -> Texts:
+    paths = map(Path, options.corpus)
+    return Texts(
+        [read_text(file) for path in paths for file in (sorted(path.glob("*.txt")) if path.is_dir() else [path])]
+    )
