@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 from timing import chain_for, read_gray
 
-from ocrprep import registry
+from ocrprep import registry, runtime
 from ocrprep.arrays import Array, Gray
 from ocrprep.evaluation.pixel_metrics import f_measure
 
@@ -30,9 +30,9 @@ def measure(method: registry.Method, sets: list[list[tuple[Gray, Array]]]) -> li
     for pages in sets:
         scores = []
         for page, truth in pages:
-            start = time.perf_counter()
+            start = time.process_time()
             bitmap = chain.apply(page)
-            seconds, pixels = seconds + time.perf_counter() - start, pixels + page.size
+            seconds, pixels = seconds + time.process_time() - start, pixels + page.size
             scores.append(f_measure(truth, bitmap == 0))
         cells.append(f"{np.mean(scores):.1f}")
     cost = seconds / pixels * 1e9
@@ -48,6 +48,7 @@ def main() -> None:
     parser.add_argument("pixels", type=Path)
     parser.add_argument("names", nargs="*")
     options = parser.parse_args()
+    runtime.limit_threads(1)
     folders = [sorted((options.pixels / name).glob("*.webp")) for name in SETS]
     sets = [[(read_gray(path), read_gray(path.with_suffix(".gt.png")) < 128) for path in paths] for paths in folders]
     manual = MANUAL.read_text(encoding="utf-8")

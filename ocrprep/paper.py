@@ -76,7 +76,7 @@ def interpolated(values: Gray, known: Array) -> Gray:
             finest = len(pyramid) == 1
             level = pyramid[-1].astype(np.uint16) << 8 if finest else pyramid[-1]
             pyramid.append(cv2.pyrDown(level).astype(np.float32, copy=False))
-    surface = np.zeros((1, 1), np.float32)
+    surface: Array = np.zeros((1, 1), np.float32)
     for mean, share in zip(means[:0:-1], shares[:0:-1], strict=True):
         prior = 2000 if mean.size > 1 else 1e-9  # the coarser surface counts as if 3% of the pixels were known
         surface = (255 * mean + prior * enlarge(surface, mean)) / (share + prior)

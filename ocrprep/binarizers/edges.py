@@ -1,5 +1,6 @@
 """Binarizers that take their thresholds from the edges of strokes."""
 
+from functools import partial
 from typing import Annotated
 
 import cv2
@@ -116,7 +117,7 @@ def symmetry(gray: Gray, window: Window = None, k: Signed = 0.3, imbalance: Frac
     flat = flattened(gray, paper_window(size))
     slope = Gradient(flat, size.stroke)
     steep = above(slope.steep, slope.threshold)
-    edges = in_tiles(lambda *tiles: _symmetric(*tiles, window, imbalance), slope.smooth, steep, margin=window)
+    edges = in_tiles(partial(_symmetric, window=window, limit=imbalance), slope.smooth, steep, margin=window)
     shift = min(window // 4 + 1, *gray.shape)
     thresholds = np.pad(levels(flat, window, edge_level, window, k, mask=edges), shift, "edge")
     for_paper = np.zeros(gray.shape, np.uint8)
@@ -131,8 +132,8 @@ def symmetry(gray: Gray, window: Window = None, k: Signed = 0.3, imbalance: Frac
 
 def _cluster_at_edges(flat: Gray, edges: Array, window: int, band: int) -> Bitmap:
     """Two-means in every window along the edges. An area away from them takes the colour of most of its border."""
-    near = cv2.dilate(edges, np.ones((band, band), np.uint8))
-    bitmap = cv2.compare(flat, local_mean(flat, window, near), cv2.CMP_GE)
+    near: Array = cv2.dilate(edges, np.ones((band, band), np.uint8))
+    bitmap: Bitmap = cv2.compare(flat, local_mean(flat, window, near), cv2.CMP_GE)
     for _ in range(2):
         ink, paper = (local_mean(flat, window, cv2.bitwise_and(near, side)) for side in (~bitmap, bitmap))
         bitmap = cv2.compare(flat, cv2.addWeighted(ink, 1 / 3, paper, 2 / 3, 0), cv2.CMP_GE)

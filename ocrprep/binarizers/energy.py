@@ -1,6 +1,7 @@
 """Binarizers that find the labelling of least energy by a minimum cut. Large pages are cut in overlapping tiles."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import pairwise
 from typing import Annotated
 
@@ -77,7 +78,7 @@ def howe(gray: Gray, smoothness: Smoothness | None = None, edges: EdgeShare | No
     costs = [strong * factor for factor in (0.5, 1, 2, 4, 8)]
     cost = _most_stable(costs, lambda cost: attempt(cost, share)) if smoothness is None else smoothness
     found = gradient.canny(LOW_EDGE * strong, share * strong)
-    return in_tiles(lambda *tiles: solve(*tiles, cost), gray, found, bright, margin=MARGIN)
+    return in_tiles(partial(solve, cost=cost), gray, found, bright, margin=MARGIN)
 
 
 @classical(family="energy", paper="Xiong et al. 2021")
@@ -96,7 +97,7 @@ def xiong(gray: Gray, window: Window = None, smoothness: Smoothness = 160, edges
     cost = smoothness * (page.paper - page.ink) / 100
     found = gradient.canny(LOW_EDGE * gradient.strong, edges * gradient.strong)
     # On a perfectly sharp step Canny may mark the paper, which cannot be ink: mark its neighbours too.
-    found |= cv2.dilate(found & above(flat, lightest), CROSS) & ~above(flat, page.threshold)
+    found |= cv2.subtract(cv2.dilate(cv2.min(found, above(flat, lightest)), CROSS), above(flat, page.threshold))
     bitmap = in_tiles(lambda tile, marks: _laplacian_cut(tile, marks, gains[tile], cost), flat, found, margin=MARGIN)
     return keep_dark(bitmap, flat, page.toward_ink(0.5))
 

@@ -87,7 +87,7 @@ def bradley(gray: Gray, window: Window = None, t: Fraction = 0.1) -> Bitmap:
 
 def _midrange(gray: Gray, window: int, contrast: float, fallback: float) -> Bitmap:
     brightest, darkest = local_max(gray, window), local_min(gray, window)
-    spread = cv2.subtract(brightest, darkest, dst=brightest)
+    spread: Gray = cv2.subtract(brightest, darkest, dst=brightest)
     middle = cv2.add(darkest, spread >> 1, dst=darkest)
     middle[spread <= contrast] = fallback
     return cv2.compare(gray, middle, cv2.CMP_GT, dst=middle)

@@ -73,7 +73,7 @@ def stroke_weights(truth: Array, middles: Array) -> Weights:
     count, components = cv2.connectedComponents(truth.astype(np.uint8))
     lengths = np.maximum(np.bincount(components[middles], minlength=count), 1)
     widths = 2 * (np.bincount(components[middles], half_width, count) // lengths).astype(np.float32)
-    territory = components[outline][nearest_outline]
+    territory: Array = components[outline][nearest_outline]
     reach = widths[territory]
     near = ~truth & (distance <= reach)
     frontier = near & (cv2.morphologyEx(territory.astype(np.float32), cv2.MORPH_GRADIENT, CROSS) > 0)

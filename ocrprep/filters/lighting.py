@@ -107,7 +107,8 @@ def kalman(gray: Gray, window: Window = None) -> Gray:
 
 def _tracked(observed: Array, precision: Array, drift: float) -> Array:
     """Smooth a random walk whose steps have the variance `drift`, from observations of known precision."""
-    level, precision = observed.astype(np.float32), precision.astype(np.float32)
+    level: Array = observed.astype(np.float32)
+    precision = precision.astype(np.float32)
     for _ in range(2):
         evidence = np.stack([level * precision, precision], axis=1)  # the filter's information form
         total = evidence.copy()

@@ -9,8 +9,7 @@ from numba.extending import intrinsic
 LANES = 16
 
 
-@intrinsic
-def running_sum(typing: Any, source: Any, target: Any, count: Any) -> Any:
+def _running_sum(typing: Any, source: Any, target: Any, count: Any) -> Any:
     """target[i] = source[0] + … + source[i], wrapping around. It rounds the count up to LANES: leave room."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
@@ -36,3 +35,6 @@ def running_sum(typing: Any, source: Any, target: Any, count: Any) -> Any:
             builder.store(builder.add(earlier, shuffled(sums, [LANES - 1] * LANES)), carry)
 
     return types.void(source, target, count), generate
+
+
+running_sum: Any = intrinsic(_running_sum)
