@@ -31,14 +31,18 @@ def swell(bitmap: Bitmap, window: Window = None, share: Fraction = 0.5) -> Bitma
     offsets, ones = np.arange(side, dtype=np.float32) - side // 2, np.ones(side, np.float32)
 
     def fill(tile: Bitmap) -> Bitmap:
-        ink = (tile == 0).astype(np.float32)
-        count, across, down = (
-            cv2.sepFilter2D(ink, -1, *pair) for pair in ((ones, ones), (offsets, ones), (ones, offsets))
-        )
-        centred = np.maximum(np.abs(across), np.abs(down)) < count * side / 4
-        return tile * ~(centred & (count > share * side**2))
+        ink = (tile == 0).view(np.uint8)
+        count = cv2.boxFilter(ink, cv2.CV_32F, (side, side), normalize=False)
+        gaps = np.flatnonzero((count > share * side**2) & (tile > 0))
+        for taps in ((offsets, ones), (ones, offsets)):
+            if len(gaps):
+                pull = cv2.sepFilter2D(ink, cv2.CV_32F, *taps).ravel()[gaps]
+                gaps = gaps[np.abs(pull) < count.ravel()[gaps] * side / 4]
+        filled = tile.copy()
+        filled.ravel()[gaps] = 0
+        return filled
 
-    return in_tiles(fill, bitmap, margin=side // 2)
+    return in_tiles(fill, bitmap, margin=side // 2, side=512)
 
 
 @cleanup()
