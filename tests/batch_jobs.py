@@ -10,10 +10,10 @@ from pathlib import Path
 from samples import page
 
 from ocrprep import Document, InputError, SetupError
-from ocrprep.batch import Workers
+from ocrprep.batch import BatchOptions, Workers
 from ocrprep.batch.destination import destination_for
 from ocrprep.batch.jobs import Part
-from ocrprep.batch.runner import BatchOptions, run_batch
+from ocrprep.batch.runner import run_batch
 from ocrprep.batch.text_job import TextJob
 from ocrprep.formats import SUFFIXES, render
 from ocrprep.settings import Settings

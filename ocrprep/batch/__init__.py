@@ -1,8 +1,10 @@
 """Many pages at once: workers, outputs that survive interruption, and a summary."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from ocrprep.errors import UsageError
+from ocrprep.sources.limits import MAX_MEGAPIXELS
 
 TIME_LIMIT = 600.0
 
@@ -18,3 +20,12 @@ class Workers:
             raise UsageError("--jobs must be at least 1")
         if not self.time_limit >= 0:
             raise UsageError("--time-limit must be 0 (no limit) or more")
+
+
+@dataclass(frozen=True)
+class BatchOptions:
+    workers: Workers = Workers()
+    pages: str | None = None
+    max_megapixels: float = MAX_MEGAPIXELS
+    overwrite: bool = False
+    summary: Path | None = None

@@ -53,7 +53,7 @@ class PrepJob(ImageJob):
     def work(self, page: PageRef, name: str, max_megapixels: float) -> Part:
         from ocrprep.preparation import prepare
 
-        (scan,) = scans(page.path, page.number, max_megapixels)
+        (scan,) = scans(page.path, page.number, max_megapixels, luma=True)
         return self._encoded(prepare(scan, bitonal=self.bitonal, split=self.split, device=self.device), self.bitonal)
 
     def preload(self) -> None:

@@ -4,12 +4,11 @@ import sys
 from collections import deque
 from collections.abc import Iterator
 from contextlib import ExitStack
-from dataclasses import dataclass
 from pathlib import Path
 
 import ocrprep.models
 from ocrprep import __version__
-from ocrprep.batch import Workers
+from ocrprep.batch import BatchOptions
 from ocrprep.batch.destination import Destination, Target, targets_for
 from ocrprep.batch.inputs import Input, find_inputs, is_stream
 from ocrprep.batch.jobs import Job
@@ -22,22 +21,12 @@ from ocrprep.batch.target_run import Batch, Step, TargetRun, weight_of
 from ocrprep.batch.tasks import Tasks, content_digest
 from ocrprep.errors import InputError, UsageError
 from ocrprep.sources import page_count
-from ocrprep.sources.limits import MAX_MEGAPIXELS
 from ocrprep.sources.selection import parse_ranges, select_pages
 
 SUMMARY_NAME = "ocrprep-summary.csv"
 _SEPARATORS = {"txt": b"\f", "json": b""}  # the formats in which several inputs can follow each other in a stream
 _TEXT_FORMATS = {"txt", "json", "tsv", "hocr", "alto", "page", "html"}
 _LAST_TARGETS = 32
-
-
-@dataclass(frozen=True)
-class BatchOptions:
-    workers: Workers = Workers()  # noqa: RUF009
-    pages: str | None = None
-    max_megapixels: float = MAX_MEGAPIXELS
-    overwrite: bool = False
-    summary: Path | None = None
 
 
 def run_batch(job: Job, arguments: list[str], destination: Destination, options: BatchOptions) -> bool:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from ocrprep.batch import Workers
+from ocrprep.batch import BatchOptions
 from ocrprep.errors import InputError, UsageError
 
 if TYPE_CHECKING:
@@ -41,30 +41,18 @@ def check_models(**folders: Path | None) -> None:
                 raise UsageError(str(error)) from None
 
 
-def carry_out(
-    job: "Job",
-    inputs: list[str],
-    destination: "Destination",
-    device: str,
-    workers: Workers,
-    pages: str | None,
-    max_megapixels: float,
-    overwrite: bool,
-    summary: Path | None,
-) -> None:
-    from ocrprep.batch.runner import BatchOptions, run_batch
+def carry_out(job: "Job", inputs: list[str], destination: "Destination", device: str, options: BatchOptions) -> None:
+    from ocrprep.batch.runner import run_batch
     from ocrprep.batch.summary import warn
     from ocrprep.runtime import providers
 
-    if device not in ("auto", "cpu") and not (workers.scheduler and device == "cuda"):
+    if device not in ("auto", "cpu") and not (options.workers.scheduler and device == "cuda"):
         providers(device)  # raises at once for a GPU that is not there
     for path in job.model_paths():
         if not Path(path).exists():
             raise UsageError(f"{path}: no such model folder")
     try:
-        went_well = run_batch(
-            job, inputs, destination, BatchOptions(workers, pages, max_megapixels, overwrite, summary)
-        )
+        went_well = run_batch(job, inputs, destination, options)
     except KeyboardInterrupt:
         warn("interrupted" + ("; the same command will carry on from here" if destination.folder else ""))
         raise typer.Exit(130) from None

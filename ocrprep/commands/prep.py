@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Option
 
-from ocrprep.batch import TIME_LIMIT, Workers
+from ocrprep.batch import TIME_LIMIT, BatchOptions, Workers
 from ocrprep.commands import options
 from ocrprep.commands.batching import carry_out, image_destination
 from ocrprep.sources.limits import MAX_MEGAPIXELS
@@ -30,14 +30,5 @@ def prep(
 
     destination = image_destination(output, format)
     job = PrepJob(destination.suffixes, not destination.is_folder, device, bitonal, split)
-    carry_out(
-        job,
-        inputs,
-        destination,
-        device,
-        Workers(jobs, scheduler, time_limit),
-        pages,
-        max_megapixels,
-        overwrite,
-        summary,
-    )
+    batch = BatchOptions(Workers(jobs, scheduler, time_limit), pages, max_megapixels, overwrite, summary)
+    carry_out(job, inputs, destination, device, batch)

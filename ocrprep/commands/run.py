@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
-from ocrprep.batch import TIME_LIMIT, Workers
+from ocrprep.batch import TIME_LIMIT, BatchOptions, Workers
 from ocrprep.commands import options
 from ocrprep.commands.batching import carry_out, check_models, format_names
 from ocrprep.sources.limits import MAX_MEGAPIXELS
@@ -79,14 +79,5 @@ def run(
     settings.chain()  # checks the methods' names and values
     check_models(recogniser=model, lines=line_model)
     job = TextJob(destination.suffixes, settings, reflow, debug.absolute() if debug else None)
-    carry_out(
-        job,
-        inputs,
-        destination,
-        device,
-        Workers(jobs, scheduler, time_limit),
-        pages,
-        max_megapixels,
-        overwrite,
-        summary,
-    )
+    batch = BatchOptions(Workers(jobs, scheduler, time_limit), pages, max_megapixels, overwrite, summary)
+    carry_out(job, inputs, destination, device, batch)
