@@ -13,7 +13,7 @@ from ocrprep.engines.decoding import Decoder, probabilities
 from ocrprep.engines.language import shipped_language
 from ocrprep.layout.ink import looks_inverted, strip_ink
 from ocrprep.layout.reading import Reading, ReadWord
-from ocrprep.layout.textline import FRAME, StripShape, TextLine
+from ocrprep.layout.textline import FRAME, StripShape, TextLine, whole_frames
 from ocrprep.modelfolder import open_model
 from ocrprep.runtime import on_threads, open_session
 
@@ -41,22 +41,25 @@ class Recogniser:
 
     def run(self, ink: Array, output: str = "output") -> Array:
         """A row for each frame of a strip: scores for the blank and each character, or the `features` behind them."""
-        ink = np.pad(ink, [(0, 0), (0, -ink.shape[1] % FRAME)])
-        return self._session.run([output], {"input": ink[None, :, :, None]})[0][0, 0]
+        return self._session.run([output], {"input": whole_frames(ink)[None, :, :, None]})[0][0, 0]
 
     def _read_line(self, gray: Gray, line: TextLine) -> Reading:
         ink, chances = self._look(gray, line)
-        shape, words = self.shape, self._decoder.words(chances)
+        shape, clarity = self.shape, _clarity(chances)
+        words = self._decoder.trusting(min(0.5, 0.25 + 1 - clarity)).words(chances)
         inked = np.flatnonzero(ink[round(shape.middle - 0.6 * shape.body) : -len(ink) // 4].max(axis=0) > 0.45)
         gaps = [(word.last + after.first + 1) * FRAME / 2 for word, after in pairwise(words)]
         placed = []
-        for word, (lowest, highest) in zip(words, pairwise([0, *gaps, ink.shape[1]]), strict=False):
+        for word, (lowest, highest) in zip(
+            words, pairwise([shape.margin / 2, *gaps, ink.shape[1] - shape.margin / 2]), strict=False
+        ):
             lowest = max(lowest, word.first * FRAME - 0.9 * shape.body)
             highest = min(highest, word.last * FRAME + 1.4 * shape.body)
+            lowest, highest = min(lowest, word.first * FRAME), max(highest, (word.last + 1) * FRAME)
             own = inked[np.searchsorted(inked, lowest) : np.searchsorted(inked, highest)]
             start, end = line.along(np.array([own[0], own[-1] + 1] if len(own) else [lowest, highest]), shape).tolist()
             placed.append(ReadWord(unicodedata.normalize("NFC", word.text), start, end, word.chance))
-        return Reading(line, placed, _clarity(chances))
+        return Reading(line, placed, clarity)
 
     def _look(self, gray: Gray, line: TextLine) -> tuple[Array, Array]:
         """A line's ink and each frame's chances. A line that may be white on black is tried both ways."""

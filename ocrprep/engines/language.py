@@ -36,14 +36,14 @@ class LanguageModel:
     def __init__(self, folder: Path) -> None:
         self._keys = memoryview(np.load(folder / KEYS, mmap_mode="r"))
         self._costs, self._fallbacks = map(memoryview, np.load(folder / COSTS, mmap_mode="r"))
-        self._find = lru_cache(maxsize=1 << 15)(self._search)
+        self.cost = lru_cache(maxsize=1 << 14)(self._cost)
 
-    def _search(self, gram: int) -> int:
+    def _find(self, gram: int) -> int:
         key = gram * MIXER >> 32 & 0xFFFFFFFF
         place = bisect_left(self._keys, key)
         return place if place < len(self._keys) and self._keys[place] == key else -1
 
-    def cost(self, context: int, following: int) -> float:
+    def _cost(self, context: int, following: int) -> float:
         """Minus the logarithm of a symbol's chance after a context."""
         steps = 0
         for length in range(math.ceil(context.bit_length() / 8), -1, -1):

@@ -72,8 +72,9 @@ def square_pixels(gray: Gray, dpi: tuple[float, float] | None) -> View:
 def paper_shade(gray: Gray) -> float:
     """The commonest shade, or the light one in a crop so tight that it is half ink."""
     step = 1 + min(gray.shape) // 64
-    middle, light = np.percentile(gray[::step, ::step], [50, 70])
-    return float(light if light > middle + 40 else middle)
+    shades = np.sort(gray[::step, ::step], axis=None, kind="stable")
+    middle, light = int(shades[len(shades) // 2]), int(shades[len(shades) * 3 // 4])
+    return float(light if light > middle + 40 and middle > shades[len(shades) // 4] + 10 else middle)
 
 
 def transformed(points: Array, homography: Array) -> Array:

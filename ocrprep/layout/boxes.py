@@ -38,7 +38,7 @@ def box_lines(bitmap: Bitmap) -> list[TextLine]:
             if taken[row[:, 1] + row[:, 3] // 2, row[:, 0]].mean() < 0.5 and (
                 line := line_in_outline(view.image, outline.tolist(), [])
             ):
-                lines.append(line)
+                lines.append(line.part(-0.1 * line.size, line.length + 0.3 * line.size))  # a stop is too small to join
                 cv2.fillPoly(taken, [line.outline(0.9, 0.8).round().astype(np.int32)], [1])
     return [line.moved(view.source_points) for line in join_pieces(lines)]
 

@@ -11,7 +11,15 @@ def without_clutter(readings: list[Reading], shape: tuple[int, ...]) -> list[Rea
         return []
     lengths = [len(reading.text) for reading in readings]
     usual = float(np.quantile([r.clarity for r in readings], 0.5, weights=lengths, method="inverted_cdf"))
-    return _without_facing_page([reading for reading in readings if _is_text(reading, usual)], shape)
+    kept = [reading for reading in readings if _is_text(reading, usual)]
+    if not any(sum(map(str.isalnum, reading.text)) > 3 for reading in kept):  # specks, or a picture, or a page number
+        alone = len(readings) < 3
+        kept = [
+            r
+            for r in kept
+            if r.text.strip("-—.()[] ").isdigit() and r.clarity > 0.9 or alone and any(map(str.isalnum, r.text))
+        ]
+    return _without_facing_page(kept, shape)
 
 
 def _is_text(reading: Reading, usual: float) -> bool:

@@ -1,34 +1,27 @@
 """The lines already drawn in a page's PAGE or ALTO file."""
 
 from dataclasses import replace
-from functools import lru_cache
 from pathlib import Path
 
 from ocrprep.arrays import Gray
 from ocrprep.document import Point
 from ocrprep.errors import InputError
 from ocrprep.groundtruth.layout_xml import TruthPage, read_layouts
-from ocrprep.groundtruth.pairing import find_samples
 from ocrprep.layout.ink import lines_in_outlines
 from ocrprep.layout.textline import TextLine
+from ocrprep.sources.beside import layout_file
 
 
 def layout_beside(image: Path | None, number: int) -> TruthPage:
     if image is None:
         raise InputError("--segmenter xml needs an image file, to find the PAGE or ALTO file beside it")
-    folder = image.absolute().parent
-    path = _layouts(folder, folder.stat().st_mtime_ns).get(image.absolute())
+    path = layout_file(image)
     if path is None:
         raise InputError(f"{image}: --segmenter xml found no {image.stem}.xml beside it")
     pages = read_layouts(path)
     if number > len(pages):
         raise InputError(f"{path}: has no page {number}")
     return pages[number - 1]
-
-
-@lru_cache(maxsize=4)
-def _layouts(folder: Path, _changed: int) -> dict[Path, Path | None]:
-    return {sample.image: sample.layout for sample in find_samples(folder).samples}
 
 
 def in_pixels(layout: TruthPage, gray: Gray) -> TruthPage:

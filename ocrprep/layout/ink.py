@@ -77,7 +77,7 @@ def line_in_outline(gray: Gray, polygon: list[Point], baseline: list[Point], pit
     corner = np.array([left, top])
     line = TextLine(rough.spine + corner, rough.size)
     for _ in range(3):  # a loose outline is measured again at the size just found
-        within = TextLine(line.spine - corner, line.size).cut(inside, _MEASURING, cv2.BORDER_CONSTANT) > 127
+        within = TextLine(line.spine - corner, line.size).cut(inside, _MEASURING, beyond=0) > 127
         ink = _own_rows(np.clip(2 * strip_ink(line.cut(gray, _MEASURING), _MEASURING) - 0.6, 0, 1) * within)
         ink[np.abs(np.arange(len(ink)) + 0.5 - _MEASURING.middle) * line.size / _MEASURING.body > 0.55 * pitch] = 0
         if ink.sum() < 4:

@@ -4,7 +4,7 @@ import numpy as np
 
 from ocrprep.layout.textline import TextLine
 
-_WIDEST_GAP = 2.2  # in sizes
+_WORD_GAP, _FADED_GAP = 2.2, 12  # the widest, in sizes
 
 
 def join_pieces(pieces: list[TextLine]) -> list[TextLine]:
@@ -17,7 +17,7 @@ def join_pieces(pieces: list[TextLine]) -> list[TextLine]:
     for index, size in enumerate(sizes):
         gaps = left - right[index]
         level = np.abs(left_y - right_y[index]) < 0.5 * np.minimum(sizes, size)
-        beside = np.flatnonzero(level & (gaps > -0.6 * size) & (gaps < _WIDEST_GAP * size) & (left > left[index]))
+        beside = np.flatnonzero(level & (gaps > -0.6 * size) & (gaps < _FADED_GAP * size) & (left > left[index]))
         if not len(beside) or (other := int(beside[0])) in following.values():
             continue
         if not 0.66 < sizes[other] / size < 1.5:
@@ -28,6 +28,12 @@ def join_pieces(pieces: list[TextLine]) -> list[TextLine]:
         crossing = [(np.interp(x, *pieces[i].spine.T) - right_y[index]) / size for i in np.flatnonzero(across)]
         clear_up = max([rows for rows in crossing if rows < 0], default=-12.0)
         clear_down = min([rows for rows in crossing if rows > 0], default=12.0)
+        if gaps[other] > _WORD_GAP * size:  # in the midst of a paragraph, so wide a gap may hold very faint words
+            spans = ((left < right[index]) & (right > left[other]))[across]
+            around = np.array(crossing)[spans & (np.abs(crossing) < 3.8)]
+            if (around < 0).any() and (around > 0).any():
+                following[index] = other
+            continue
         in_channel = (below > max(clear_up, -12)) & (below < min(clear_down, 12)) & (np.abs(below) > 1) & ~across
         flush = (np.abs(left - left[other]) < 0.7 * size) | (np.abs(right - right[index]) < 0.7 * size)
         if gaps[other] < 0.25 * size or np.count_nonzero(in_channel & flush) < 2:

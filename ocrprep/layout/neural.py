@@ -8,10 +8,10 @@ import numpy as np
 
 from ocrprep.arrays import Array, Gray
 from ocrprep.geometry.skew import skew_angle
-from ocrprep.geometry.view import View
+from ocrprep.geometry.view import View, paper_shade
 from ocrprep.layout.joining import join_pieces
 from ocrprep.layout.maps import BEST_SIZE, CELL, CORE, IN_CORE, LOG_SIZE, SIDEWAYS, page_features
-from ocrprep.layout.textline import TextLine, page_angle, usual_size
+from ocrprep.layout.textline import TextLine, page_angle, straight_line, usual_size
 from ocrprep.modelfolder import open_model
 from ocrprep.runtime import open_session
 from ocrprep.textsize import text_height
@@ -27,7 +27,9 @@ class _Look:
 
     view: View
     zoom: float
+    angle: float
     lines: list[TextLine]  # in the view's pixels
+    evidence: float  # about how many characters the network is sure of
     sideways: float  # the length of text, in pixels, that runs up or down
 
     def in_source(self) -> list[TextLine]:
@@ -49,20 +51,25 @@ class LineFinder:
             turned = self._look(small, first, angle + 90)
             if turned.lines:
                 look, angle = turned, angle + 90
-        if not look.lines:  # the letters' height may have been taken from specks, or from a picture
-            for zoom in (math.sqrt(1e6 / gray.size), 400 / max(gray.shape), 16 / min(gray.shape)):
-                if not look.lines and not 0.7 < zoom / first < 1.4 and zoom < 2:
-                    look = self._look(View(gray).scaled(zoom), zoom, angle)
+        if look.evidence < 40:  # the letters' height may have been taken from specks, or from a picture
+            tried = [first]
+            for zoom in (min(1, math.sqrt(0.8e6 / gray.size)), 300 / max(gray.shape), 14 / min(gray.shape)):
+                if zoom < 2 and not any(0.62 < zoom / other < 1.6 for other in tried):
+                    other = self._look(View(gray).scaled(zoom), zoom, 0 if look.evidence < 5 else angle)
+                    if other.evidence > 1.5 * look.evidence or not look.lines:
+                        look, angle = other, other.angle
+                    tried.append(zoom)
         for _ in range(2):
             if not look.lines:
-                return []
+                return _cropped_line(gray)
             change = max(BEST_SIZE / usual_size(look.lines), 0.72 * BEST_SIZE / usual_size(look.lines, 0.12))
             zoom = min(look.zoom * change, math.sqrt(_LARGEST_LOOK / gray.size), 3)
             lean = page_angle(look.lines)
             if 0.68 < zoom / look.zoom < 1.22 and abs(lean) < 8:
                 break
             angle += lean if abs(lean) >= 8 else 0
-            look = self._look(View(gray).scaled(zoom), zoom, angle)
+            closer = self._look(View(gray).scaled(zoom), zoom, angle)
+            look = closer if closer.evidence >= 0.5 * look.evidence else look
         look.lines = self._with_headlines(look)
         return look.in_source()
 
@@ -72,7 +79,9 @@ class LineFinder:
         maps = np.empty((len(features) // CELL, features.shape[1] // CELL, 3), np.float32)
         run_tiled(self._session, features.__getitem__, maps, CELL)
         sideways = np.count_nonzero(maps[..., SIDEWAYS] > 0) * CELL**2 / (1.2 * BEST_SIZE)
-        return _Look(view, zoom, join_pieces(_lines(maps)), sideways)
+        sure = maps[maps[..., IN_CORE] > 1.5][:, LOG_SIZE]
+        evidence = float(np.exp(-2 * sure).sum()) * CELL**2 / (2 * CORE * BEST_SIZE**2)
+        return _Look(view, zoom, angle, join_pieces(_lines(maps)), evidence, sideways)
 
     def _with_headlines(self, look: _Look) -> list[TextLine]:
         """The lines, with very large ones taken from a look at a quarter of the scale."""
@@ -87,6 +96,15 @@ class LineFinder:
                 if sum(x.length for x in covered if x.size < 0.45 * headline.size) < 0.5 * headline.length:
                     lines = [line for line in lines if line not in covered] + [headline]
         return lines
+
+
+def _cropped_line(gray: Gray) -> list[TextLine]:
+    """A letter or two with no paper around them, which the network has nothing to compare with."""
+    ink = cv2.absdiff(gray, np.full_like(gray, paper_shade(gray))) > 60
+    left, top, width, height = cv2.boundingRect(ink.view(np.uint8))
+    if height < max(7, 0.5 * len(gray)) or not 0.1 < width / height < 4:
+        return []
+    return [straight_line(left, left + width, top + height / 2, 1.05 * height)]
 
 
 def _lines(maps: Array) -> list[TextLine]:

@@ -218,7 +218,7 @@ def _line_begun_by(initial: _Piece, pieces: list[_Piece]) -> _Piece | None:
         if 1.6 * piece.size < initial.size
         and len(piece.text) > 1
         and abs(piece.spine[0, 1] - initial.y) < 0.65 * initial.size
-        and -piece.size < piece.left - initial.right < 3 * piece.size
+        and -0.7 * initial.size < piece.left - initial.right < 3 * piece.size
     ]
     return min(beside, key=lambda piece: piece.y, default=None)
 

@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from ocrprep.arrays import Array, Gray
+from ocrprep.geometry.view import paper_shade
 
 FRAME = 4  # a strip's columns for each output of the recogniser
 
@@ -77,8 +78,8 @@ class TextLine:
         """Distances along the spine of a strip's columns."""
         return (columns - shape.margin) * self.size / (shape.body * shape.stretch)
 
-    def cut(self, gray: Gray, shape: StripShape, border: int = cv2.BORDER_REPLICATE) -> Gray:
-        """The line as a straight strip."""
+    def cut(self, gray: Gray, shape: StripShape, beyond: float | None = None) -> Gray:
+        """The line as a straight strip. Past the image's edge lies paper, or the shade `beyond`."""
         zoom = shape.body / self.size
         width = min(round(self.length * zoom * shape.stretch + 2 * shape.margin), 32_000)  # remap's limit
         place, direction = self._frame(self.along(np.arange(width) + 0.5, shape))
@@ -96,7 +97,14 @@ class TextLine:
         rows = np.arange(shape.height, dtype=np.float32)[:, None]
         xs = ((top.real - left) * scale_x - 0.5).astype(np.float32) + rows * (down.real * scale_x).astype(np.float32)
         ys = ((top.imag - upper) * scale_y - 0.5).astype(np.float32) + rows * (down.imag * scale_y).astype(np.float32)
-        return cv2.remap(region, xs, ys, cv2.INTER_CUBIC if zoom > 1 else cv2.INTER_LINEAR, borderMode=border)
+        method = cv2.INTER_CUBIC if zoom > 1 else cv2.INTER_LINEAR
+        if left and upper and right < page_width and lower < page_height:
+            return cv2.remap(region, xs, ys, method, borderMode=cv2.BORDER_REPLICATE)
+        return cv2.remap(region, xs, ys, method, borderValue=[paper_shade(region) if beyond is None else beyond])
+
+
+def whole_frames(strip: Array) -> Array:
+    return strip[:, : strip.shape[1] // FRAME * FRAME]
 
 
 def straight_line(left: float, right: float, middle: float, size: float) -> TextLine:

@@ -54,7 +54,7 @@ def press(ink: Array, size: float, rng: random.Random) -> Array:
 
 def dot_matrix(ink: Array, size: float, rng: random.Random) -> Array:
     """Ink coverage as a needle or thermal printer leaves it."""
-    pitch = max(2.0, size / rng.uniform(6.5, 11))
+    pitch = max(2.0, size / rng.uniform(7, 13))
     cells = [max(1, round(side / pitch)) for side in ink.shape[::-1]]
     dots = cv2.resize(ink, cells, interpolation=cv2.INTER_AREA)
     dots = (dots > 0.36 * dots.max()).astype(np.float32)
@@ -87,16 +87,19 @@ def fading(page: Array, size: float, rng: random.Random) -> Array:
     return paper - (paper - page) * kept
 
 
-def bleed_through(page: Array, size: float, rng: random.Random, back: Array | None = None) -> Array:
-    """The other side's ink showing through, mirrored. Without `back`, the page's own ink stands in."""
+def bleed_through(
+    page: Array, size: float, rng: random.Random, back: Array | None = None, offset: int | None = None
+) -> Array:
+    """The other side's ink showing through, mirrored and `offset` rows down. Without `back`, the page's own stands in."""
     paper = _paper_level(page)
     if back is None:
         back = np.clip(1 - page / max(paper, 0.05), 0, 1)
-    back = np.roll(back[:, ::-1], (rng.randrange(page.shape[0]), rng.randrange(page.shape[1])), (0, 1))
-    back = _blurred(back, size * rng.uniform(0.03, 0.11))
+    offset = rng.randrange(len(page)) if offset is None else offset
+    back = np.roll(back[:, ::-1], (offset, rng.randrange(page.shape[1])), (0, 1))
+    back = _blurred(back, size * rng.triangular(0.02, 0.12, 0.04))
     patchy = np.clip(1 + rng.uniform(0, 0.35) * clouds(page.shape, max(2, size * rng.uniform(0.2, 4)), rng), 0, 1.25)
     contrast = 1 - float(page.min()) / max(paper, 0.05)
-    return page * (1 - back * patchy * (rng.uniform(0.15, 0.72) * contrast / max(float(back.max()), 0.3)))
+    return page * (1 - back * patchy * (rng.triangular(0.1, 0.8, 0.55) * contrast / max(float(back.max()), 0.3)))
 
 
 def texture(page: Array, size: float, rng: random.Random) -> Array:

@@ -31,7 +31,7 @@ class LineMaker:
 
     def make(self, rng: random.Random) -> LineSample:
         style = self._styles.pick(rng)
-        business = {"mono": 0.45, "sans": 0.4, "serif": 0.14}.get(style.face.kind, 0.04)
+        business = {"till": 0.75, "mono": 0.4, "sans": 0.4, "serif": 0.14}.get(style.face.kind, 0.04)
         length = rng.randint(1, 9) if rng.random() < 0.16 else rng.randint(10, 48)
         made = set_line(self._texts.any(rng, length, business), style, rng)
         ink, line = made.ink.copy(), made.line
@@ -45,11 +45,11 @@ class LineMaker:
         zoom = 0.8
         coverage = defects.to_lightness(cv2.resize(ink, None, fx=zoom, fy=zoom))
         line = TextLine(line.spine * zoom, line.size * zoom)
-        if style.face.kind in ("mono", "sans") and rng.random() < 0.13:
+        if rng.random() < {"till": 0.3, "mono": 0.12, "sans": 0.06}.get(style.face.kind, 0):
             coverage = defects.dot_matrix(coverage, line.size, rng)
         elif rng.random() < 0.55:
             coverage = defects.press(coverage, line.size, rng)
-        if style.face.kind == "mono" and rng.random() < 0.15:  # dead needles of a thermal head
+        if style.face.kind in ("till", "mono", "sans") and rng.random() < 0.12:  # dead needles of a thermal head
             coverage *= np.clip(2.4 - 1.3 * defects.grain((1, coverage.shape[1]), rng), 0, 1)
         return LineSample(defects.to_bytes(defects.on_paper(coverage, rng)), line, made.text)
 

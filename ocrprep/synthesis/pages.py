@@ -40,7 +40,7 @@ class _Compositor:
 
     def __init__(self, sheet: Sheet, maker: PageMaker, size: float, layout: str, rng: random.Random) -> None:
         self.sheet, self.styles, self.texts, self.size, self.rng = sheet, maker.styles, maker.texts, size, rng
-        kinds = {"receipt": ["mono", "sans"], "form": ["mono", "sans", "serif"]}.get(layout, [])
+        kinds = {"receipt": ["till", "mono", "sans"], "form": ["mono", "sans", "serif"]}.get(layout, [])
         self.style = replace(self.styles.pick(rng, kinds), small_capitals=False)
         self.pitch = size * rng.triangular(1.95, 4.2, 2.3) * (1.2 if self.style.face.kind == "script" else 1)
         self.align = rng.choice(["justify", "justify", "left"])

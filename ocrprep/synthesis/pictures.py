@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from ocrprep.arrays import Array, Gray
-from ocrprep.synthesis.defects import clouds, grain
+from ocrprep.synthesis.defects import clouds, grain, specks
 
 
 def picture(shape: tuple[int, ...], size: float, rng: random.Random) -> Gray:
@@ -61,6 +61,18 @@ def _bar_code(shape: tuple[int, ...], size: float, rng: random.Random) -> Array:
     cell = max(1.2, size * rng.uniform(0.15, 0.5))
     cells = grain((rng.choice([1, 1 + int(shape[0] / cell)]), 1 + int(shape[1] / cell)), rng) > 0
     return cv2.resize(cells.astype(np.float32), (shape[1], shape[0]), interpolation=cv2.INTER_AREA)
+
+
+def empty_page(shape: tuple[int, ...], size: float, rng: random.Random) -> Array:
+    """Bare paper with grain, mottling or specks, which stretching the contrast must not turn into text."""
+    page = rng.uniform(0.5, 1) + rng.uniform(0, 0.05) * grain(shape, rng) * (rng.random() < 0.6)
+    for scale in (0.3, 1, 5):
+        page += (
+            rng.uniform(0, 0.03)
+            * (rng.random() < 0.5)
+            * clouds(shape, max(1.3, scale * size * rng.uniform(0.5, 2)), rng)
+        )
+    return specks(page, size * rng.uniform(0.5, 2), rng) if rng.random() < 0.5 else page
 
 
 def surroundings(shape: tuple[int, ...], size: float, rng: random.Random) -> Array:

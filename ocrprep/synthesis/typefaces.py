@@ -18,9 +18,10 @@ X_HEIGHT = 22  # every face is drawn with an x this many pixels high
 # Fonts do not state their kind reliably, so it is told from the file's name; the first match counts.
 _KINDS = {
     "unusable": r"symbol|d050|dingbat|math|initial|keyboard|emoji|barcode|icons|lignes|outline|_k\.|_i\.|cmunu"
-    r"|semicond|expanded|junicode.*(light|medium|semi)|elstob.*(light|medium|semi|extra|\dpt|d)|hamlet|extralight|ocrb[efx]|cmunit|cmunvi",
+    r"|semicond|expanded|junicode.*(light|medium|semi)|elstob.*(light|medium|semi|extra|\dpt|d)|hamlet|extralight|ocrb[efx]|monoisome|unifont_|cga\.|cmunit|cmunvi",
     "blackletter": r"fraktur|blankenburg|gotisch|pirata|germania|gotico|jessen",
-    "mono": r"mono|courier|cursor|cousine|typewriter|typist|(?<!juni)code|coding|consol|ocr|3270|terminus|vt323|doto|dotgothic"
+    "till": r"unifont|spleen|px_|proggy|terminus|dotgothic|vt323|iosevka|coding|monoid-r|tech-mono|ubuntu-mono|plus-1-code",
+    "mono": r"hack-|agave|hermit|mono|courier|cursor|cousine|typewriter|typist|(?<!juni)code|consol|ocr|3270|doto"
     r"|elite|lekton|anonymous|cmunt|cutive|jersey",
     "script": r"script|hand|brush|allura|annie|daughter|birthstone|caveat|cursive|cookie|corinthia|courgette|grace"
     r"|damion|ephesis|gloria|vibes|herr-von|homemade|indie|italianno|kalam|licorice|monsieur|montecarlo|^mrs?-|ms-madi"

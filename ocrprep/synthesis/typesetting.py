@@ -16,8 +16,10 @@ from ocrprep.synthesis.texts import with_long_s
 from ocrprep.synthesis.typefaces import X_HEIGHT, Glyph, Typeface, built_in_typeface
 
 HEIGHT, BASELINE, MARGIN = 4 * X_HEIGHT, 58, X_HEIGHT
-_KIND_SHARES = {"serif": 0.38, "sans": 0.24, "mono": 0.2, "script": 0.1, "blackletter": 0.08}
-_OFFICE_FACES = re.compile(r"liberation|nimbus|dejavu|termes|heros|schola|c059|carlito|courier|old.?standard|cmunrm")
+_KIND_SHARES = {"serif": 0.35, "sans": 0.22, "mono": 0.15, "till": 0.15, "script": 0.07, "blackletter": 0.06}
+_COMMON_FACES = re.compile(
+    r"liberation|nimbus|dejavu|termes|heros|schola|c059|carlito|courier|old.?standard|cmunrm|fell|garamond|fraktur"
+)
 _LIGATURES = {"fi": "ﬁ", "fl": "ﬂ", "ff": "ﬀ", "ſt": "ﬅ"}
 
 
@@ -27,6 +29,8 @@ class Style:
     tracking: float = 0.0  # extra pixels after each letter
     word_space: float = 1.0  # times the face's own
     wobble: float = 0.0  # pixels by which letters stray
+    drift: float = 0.0  # and by which they stray sideways on top of that
+    cell: float = 0.0  # if set, every letter takes this many pixels
     uneven_ink: float = 0.0
     small_capitals: bool = False
     long_s: bool = False
@@ -49,17 +53,23 @@ class Styles:
     def __init__(self, faces: Sequence[Typeface] = ()) -> None:
         self._faces: dict[str, list[Typeface]] = defaultdict(list)
         for face in faces or [built_in_typeface()]:
-            common = _OFFICE_FACES.search(face.name) or "fraktur" in face.name
+            common = _COMMON_FACES.search(face.name)
             self._faces[face.kind] += [face] * (4 if face.is_plain else 1) * (4 if common else 1)
 
     def pick(self, rng: random.Random, kinds: Sequence[str] = ()) -> Style:
         kinds = [kind for kind in kinds if kind in self._faces] or list(self._faces)
         kind = rng.choices(kinds, [_KIND_SHARES[kind] for kind in kinds])[0]
-        script, mono, rough = kind == "script", kind == "mono", rng.random() < 0.35
+        script, mono, rough = kind == "script", kind in ("mono", "till"), rng.random() < 0.35
         spaced = not script and rng.random() < 0.04
         tracking = rng.uniform(4, 12) if spaced else 0 if script else rng.triangular(-1.5, 2.5, 0)
+        borrowed = mono and rng.random() < 0.2  # a proportional face forced into cells, as some printers do
+        width = rng.triangular(0.55, 1.15, 0.85) if mono else rng.triangular(0.78, 1.2)
         return Style(
-            face=rng.choice(self._faces[kind]),
+            face=rng.choice(
+                self._faces[rng.choice([k for k in ("serif", "sans", kind) if k in self._faces]) if borrowed else kind]
+            ),
+            cell=X_HEIGHT * rng.uniform(1.0, 1.3) * borrowed,
+            drift=rng.uniform(0, 2.2) * (kind == "mono") * rough,
             tracking=tracking,
             word_space=(1 if mono else rng.triangular(0.7, 2.4, 1)) + spaced * tracking / 6,
             wobble=rng.uniform(0.2, 1.0) * rough,
@@ -68,7 +78,7 @@ class Styles:
             long_s=rng.random() < {"serif": 0.2, "blackletter": 0.9}.get(kind, 0),
             bookish=not mono and not spaced and rng.random() < 0.7,
             spaced_marks=kind == "serif" and rng.random() < 0.4,
-            width=rng.triangular(0.62, 1.15, 0.95) if mono else rng.triangular(0.8, 1.2),
+            width=width * (2 if kind == "till" and rng.random() < 0.07 else 1),
             slant=rng.uniform(-0.15, 0.35) if script else rng.uniform(0.1, 0.25) * (rng.random() < 0.04),
         )
 
@@ -80,10 +90,15 @@ def set_line(text: str, style: Style, rng: random.Random, limit: float = 1e9) ->
         text = label(text.upper())
     if style.long_s and face.glyph("ſ"):
         text = with_long_s(text)
+    if style.long_s and rng.random() < 0.6:
+        text = text.replace("ae", "æ").replace(" et ", " & ")
+        text = text.replace(", ", rng.choice(["/ ", "/"])).replace("zu", "zů") if face.kind == "blackletter" else text
+    if style.small_capitals and text.islower():
+        text = label(text.upper())  # without a large capital beside them, small ones are just capitals
     text = label("".join(filter(face.glyph, text))) or "x"
     placed: list[tuple[Glyph, float]] = []
     x, words = float(MARGIN), []
-    space = max(glyph.advance if (glyph := face.glyph(" ")) else 0, 0.42 * X_HEIGHT) * style.word_space
+    space = max(glyph.advance if (glyph := face.glyph(" ")) else 0, 0.42 * X_HEIGHT, style.cell) * style.word_space
     for word in text.split():
         glyphs = _glyphs(word, style)
         if words and (x - MARGIN + sum(glyph.advance + style.tracking for glyph in glyphs)) * style.width > limit:
@@ -98,7 +113,7 @@ def set_line(text: str, style: Style, rng: random.Random, limit: float = 1e9) ->
         stamp = glyph.ink
         if style.uneven_ink:
             stamp = (stamp * np.float32(1 - style.uneven_ink * rng.random() ** 2)).astype(np.uint8)
-        left = round(x + glyph.left + rng.gauss(0, style.wobble))
+        left = round(x + glyph.left + rng.gauss(0, style.wobble + style.drift))
         stamp_ink(ink, stamp, left, round(BASELINE + glyph.top + rng.gauss(0, style.wobble)))
     if style.slant or style.width != 1:
         matrix = np.array([[style.width, -style.slant, style.slant * BASELINE], [0, 1, 0]])
@@ -130,6 +145,11 @@ def _glyphs(word: str, style: Style) -> list[Glyph]:
             glyph = Glyph(ink, round(0.8 * capital.left), round(0.75 * capital.top), 0.8 * capital.advance + 1)
         elif style.spaced_marks and character in ";:!?" and character == word[-1]:
             glyph = glyph._replace(left=glyph.left + 6, advance=glyph.advance + 6)
+        if style.cell:
+            height, width = glyph.ink.shape
+            ink = cv2.resize(glyph.ink, (min(width, round(0.85 * style.cell)), height), interpolation=cv2.INTER_AREA)
+            left = 1 if character in ".,:" and style.cell % 2 < 1 else round((style.cell - ink.shape[1]) / 2)
+            glyph = Glyph(ink, left, glyph.top, style.cell)
         glyphs.append(glyph)
     return glyphs
 

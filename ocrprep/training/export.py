@@ -1,32 +1,74 @@
 """Writing a trained network as a model folder."""
 
 import json
+import logging
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 import keras
+import onnx
 import tensorflow as tf
 import tf2onnx
+from onnxruntime.quantization import CalibrationDataReader, QuantType, quantize_static
 
+from ocrprep.arrays import Array
 from ocrprep.modelfolder import DESCRIPTION, FORMAT_VERSION, GRAPH, WEIGHTS
 
 
-def write_model(network: keras.Model, description: dict[str, Any], folder: Path) -> None:
-    """Write the graph, the weights and the description into an existing folder."""
-    # Half precision loses nothing measurable, and the files then compress to little over half.
+def write_model(network: keras.Model, description: dict[str, Any], folder: Path, samples: Iterable[Array]) -> None:
+    """Write the graph, the weights and the description. `samples` are batches of typical inputs."""
+    # Half precision loses nothing measurable, and the file then compresses to little over half.
     network.set_weights([w.astype("float16") if w.ndim == 4 else w for w in network.get_weights()])
     network.save_weights(folder / WEIGHTS)
-    (folder / GRAPH).write_bytes(_graph(network).SerializeToString())
+    onnx.save(float_graph(network), folder / GRAPH)
+    _quantize(folder / GRAPH, samples)
     text = json.dumps(description | {"format_version": FORMAT_VERSION}, ensure_ascii=False, indent=1)
     (folder / DESCRIPTION).write_text(text + "\n", encoding="utf-8")
 
 
-def _graph(network: keras.Model) -> Any:
-    """The ONNX graph, with the input `input` and the outputs `output` and, for a recogniser, `features`."""
+def float_graph(network: keras.Model) -> onnx.ModelProto:
+    """The graph, with the input `input` and the outputs `output` and, for a recogniser, `features`."""
     outputs = {"output": network.output} | {"features": x.output for x in network.layers if x.name == "features"}
     exported = keras.Model(network.input, outputs)
     signature = [tf.TensorSpec(network.input.shape, tf.float32, name="input")]
     graph, _ = tf2onnx.convert.from_function(tf.function(lambda x: exported(x, training=False)), signature, opset=17)
-    for node in graph.graph.node:
-        node.doc_string = ""
     return graph
+
+
+class _Samples(CalibrationDataReader):
+    def __init__(self, samples: Iterable[Array]) -> None:
+        self._feeds = ({"input": batch} for batch in samples)
+
+    def get_next(self) -> Any:
+        return next(self._feeds, None)
+
+
+def _quantize(graph: Path, samples: Iterable[Array]) -> None:
+    """Turn all up to the last layer into 8-bit integers, which run about twice as fast."""
+    nodes = list(onnx.load(graph).graph.node)
+    layers = [place for place, node in enumerate(nodes) if node.op_type in ("Conv", "ConvTranspose")]
+    if not layers:
+        return
+    logging.disable(logging.WARNING)  # it advises a step that this graph does not need
+    quantize_static(
+        graph,
+        graph,
+        _Samples(samples),
+        nodes_to_exclude=_from_on(nodes, layers[-1]),
+        per_channel=True,
+        reduce_range=True,  # full-range weights overflow on processors without VNNI
+        activation_type=QuantType.QUInt8,
+        weight_type=QuantType.QInt8,
+    )
+    logging.disable(logging.NOTSET)
+
+
+def _from_on(nodes: list[onnx.NodeProto], first: int) -> list[str]:
+    """The names of a node and of all that depend on it."""
+    names, tensors = [nodes[first].name], set(nodes[first].output)
+    for node in nodes[first:]:
+        if tensors.intersection(node.input):
+            names.append(node.name)
+            tensors.update(node.output)
+    return names

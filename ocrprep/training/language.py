@@ -1,6 +1,7 @@
 """Counting the character n-gram model from plain text: python -m ocrprep.training.language FOLDER TEXT..."""
 
 import json
+import random
 import sys
 from collections.abc import Iterable
 from pathlib import Path
@@ -11,14 +12,17 @@ from ocrprep.alphabet import label
 from ocrprep.engines.language import COSTS, KEYS, MIXER, ORDER, STEP, symbol
 from ocrprep.groundtruth.text import read_text
 from ocrprep.modelfolder import DESCRIPTION, FORMAT_VERSION
+from ocrprep.synthesis.texts import Texts
 
-_FEWEST = (1, 1, 1, 2, 2, 3, 4)  # how often an n-gram of each length must occur to be kept
+_FEWEST = (1, 1, 1, 2, 3, 4, 5)  # how often an n-gram of each length must occur to be kept
 _DISCOUNT = 0.9
 
 
 def write_language_model(texts: Iterable[str], folder: Path) -> None:
     """Absolute discounting, pruned, with the weight of what was pruned passed down to shorter contexts."""
-    text = label(" ".join(texts))
+    text, rng = label(" ".join(texts)), random.Random(0)
+    figures = Texts([text])  # novels have few numbers, and would make them seem unlikely
+    text += " " + " ".join(figures.business(rng, 60) for _ in range(len(text) // 1500))
     symbols = np.frombuffer(text.translate({ord(c): symbol(c) for c in set(text)}).encode("latin-1"), np.uint8)
     running = np.zeros(len(symbols) + 1, np.uint64)
     grams, chances, fallbacks = [np.zeros(1, np.uint64)], [np.array([1 / 256])], []

@@ -10,7 +10,7 @@ import numpy as np
 
 from ocrprep.arrays import Array
 from ocrprep.layout.ink import strip_ink
-from ocrprep.layout.textline import FRAME, StripShape, TextLine
+from ocrprep.layout.textline import FRAME, StripShape, TextLine, straight_line
 from ocrprep.synthesis import defects
 from ocrprep.synthesis.lines import LineSample
 
@@ -23,6 +23,8 @@ def augmented(sample: LineSample, shape: StripShape, rng: random.Random, severit
     gray, line = sample.image, sample.line
     if rng.random() < 0.25:
         gray = _reshaped(gray, line.size, rng)
+    if rng.random() < 0.07 * severity:
+        gray, line = _into_show_through(gray, line, rng)
     if rng.random() < 0.8:
         gray = defects.to_bytes(defects.weather(defects.to_lightness(gray), line.size, rng, severity))
     if rng.random() < 0.2 * severity and (zoom := rng.uniform(6, 12) / line.size) < 0.9:
@@ -41,6 +43,20 @@ def augmented(sample: LineSample, shape: StripShape, rng: random.Random, severit
     loose = TextLine(line.points(along, below).astype(float), line.size * rng.lognormvariate(0, 0.09))
     shape = replace(shape, stretch=shape.stretch * rng.lognormvariate(0, 0.09))
     return strip_ink(loose.cut(gray, shape), shape)
+
+
+def _into_show_through(gray: Array, line: TextLine, rng: random.Random) -> tuple[Array, TextLine]:
+    """A line that runs on over bare paper where only the other side shows, which must be read as nothing."""
+    before, after = (round(line.size * rng.choice([0, rng.uniform(1, 12)])) for _ in range(2))
+    (left, middle), (right, _) = line.spine[[0, -1]]
+    paper = float(np.percentile(gray[::2, ::4], 70))
+    own = gray[:, max(0, round(left - 0.3 * line.size)) : round(right + 0.3 * line.size)]
+    page = defects.to_lightness(
+        cv2.copyMakeBorder(own, 0, 0, before + 8, after + 8, cv2.BORDER_CONSTANT, value=[paper])
+    )
+    back = np.pad(np.clip(1 - own / np.float32(max(paper, 1)), 0, 1), [(0, 0), (before + 8, after + 8)], "wrap")
+    page = defects.bleed_through(page, line.size, rng, back, offset=round(rng.gauss(0, 0.3 * line.size)))
+    return defects.to_bytes(page), straight_line(10, page.shape[1] - 10, middle, line.size)
 
 
 def _reshaped(gray: Array, size: float, rng: random.Random) -> Array:

@@ -17,7 +17,7 @@ from ocrprep.layout.textline import StripShape, TextLine
 from ocrprep.modelfolder import ModelFolder
 from ocrprep.synthesis import defects
 from ocrprep.synthesis.pages import PageMaker
-from ocrprep.synthesis.pictures import surroundings
+from ocrprep.synthesis.pictures import empty_page, picture, surroundings
 from ocrprep.synthesis.sheet import printed
 from ocrprep.training.holdout import spread
 from ocrprep.training.loop import Batch, Predict, Task
@@ -126,6 +126,14 @@ def _crop(page: LinedPage, rng: random.Random, damage: bool) -> tuple[Array, Arr
     def sag(xs: Array) -> Array:
         return curl * period / 120 * np.sin(xs / period + phase)
 
+    if damage and rng.random() < 0.05:
+        shape = (_SIDE, _SIDE)
+        wordless = empty_page(shape, size, rng)
+        if rng.random() < 0.6:
+            wordless = wordless * (
+                1 - rng.uniform(0.15, 1) * defects.to_lightness(~picture(shape, size * rng.uniform(0.7, 3), rng))
+            )
+        return page_features(defects.to_bytes(wordless)), _targets([], complete=True)
     ys, xs = np.indices((_SIDE, _SIDE), np.float32) + 0.5
     back = cv2.transform(cv2.merge([xs, ys - sag(xs[0]).astype(np.float32)]), cv2.invertAffineTransform(matrix))
     source, shrink = page.image, 1.0
@@ -140,6 +148,8 @@ def _crop(page: LinedPage, rng: random.Random, damage: bool) -> tuple[Array, Arr
             outside, np.median(source[::9, ::9]) / 255 if bare else surroundings(view.shape, size, rng), view
         )
     view = view.astype(np.float32)
+    if damage and rng.random() < 0.12:
+        view = defects.bleed_through(view, size, rng)
     if damage and rng.random() < 0.75:
         view = defects.weather(view, size, rng, 1.1 if page.complete else 0.8)
     gray = defects.to_bytes(view)

@@ -12,7 +12,7 @@ from ocrprep.arrays import Array, Gray
 from ocrprep.binarizers.learned_features import darkness
 from ocrprep.synthesis import defects
 from ocrprep.synthesis.pages import PageMaker
-from ocrprep.synthesis.pictures import surroundings
+from ocrprep.synthesis.pictures import empty_page, surroundings
 from ocrprep.synthesis.sheet import Sheet, printed
 
 SIDE = 384
@@ -43,6 +43,8 @@ class Patches:
         self._sheets: list[tuple[Sheet, float]] = []
 
     def draw(self, rng: random.Random) -> MaskedPage:
+        if rng.random() < 0.04:
+            return MaskedPage(defects.to_bytes(empty_page((SIDE, SIDE), 12, rng)), np.zeros((SIDE, SIDE), np.uint8))
         page, mask, size = self._made(rng) if rng.random() < self._synthetic else self._real(rng)
         if rng.random() < 0.4:
             back = _window(rng, rng.choice(self._pages).ink, zoom=rng.uniform(0.7, 1.5))[0] if self._pages else mask

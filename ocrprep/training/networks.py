@@ -28,7 +28,13 @@ def _convolve(x: Tensor, filters: int, kernel: Any = 3, strides: Any = 1, paddin
     return layers.ReLU()(BatchNorm(momentum=0.97)(x))
 
 
-def line_reader(classes: int, height: int, widths: Sequence[int], features: int, kernels: Sequence[int]) -> keras.Model:
+def _from_afar(x: Tensor, reach: int) -> Tensor:
+    """A summary of the frames one and two reaches to each side: a cheap look at the size and spacing of other letters."""
+    padded = layers.ZeroPadding2D((0, 2 * reach))(_convolve(x, x.shape[-1] // 4, 1))
+    return layers.Concatenate()([padded[:, :, step * reach : (step - 4) * reach or None] for step in (0, 1, 3, 4)])
+
+
+def line_reader(classes: int, height: int, widths: Sequence[int], features: int, reaches: Sequence[int]) -> keras.Model:
     """Slides along a line and gives, for every fourth column, scores for each character and the features behind them.
 
     Class 0 is CTC's blank.
@@ -41,8 +47,8 @@ def line_reader(classes: int, height: int, widths: Sequence[int], features: int,
     x = _convolve(x, coarse, 3, (2, 1))
     x = x + _convolve(x, coarse)
     x = _convolve(x, features, (height // 8, 1), padding="valid")
-    for kernel in kernels:
-        x = x + _convolve(x, features, (1, kernel))
+    for reach in reaches:
+        x = x + (_convolve(x, features, (1, 3)) if reach == 1 else _convolve(_from_afar(x, reach), features, 1))
     x = layers.Identity(name="features")(x)
     scores = layers.Conv2D(classes, 1, name="characters")(layers.Dropout(0.05)(x))
     return keras.Model(ink, scores)

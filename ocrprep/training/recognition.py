@@ -15,7 +15,7 @@ from ocrprep.alphabet import ALPHABET
 from ocrprep.arrays import Array
 from ocrprep.engines.decoding import best_path
 from ocrprep.layout.ink import strip_ink
-from ocrprep.layout.textline import StripShape
+from ocrprep.layout.textline import StripShape, whole_frames
 from ocrprep.modelfolder import ModelFolder
 from ocrprep.synthesis.lines import LineMaker, LineSample
 from ocrprep.training.ctc import ctc_loss
@@ -26,8 +26,8 @@ from ocrprep.training.networks import line_reader
 from ocrprep.training.report import write_report
 
 SIZES: dict[str, dict[str, Any]] = {
-    "tiny": {"widths": [16, 24, 32], "features": 96, "kernels": [3]},
-    "standard": {"widths": [32, 64, 96], "features": 256, "kernels": [3, 3, 3, 3, 3, 3]},
+    "tiny": {"widths": [16, 24, 32], "features": 96, "reaches": [1]},
+    "standard": {"widths": [32, 64, 96], "features": 256, "reaches": [1, 1, 4, 1, 1, 7, 1, 1]},
 }
 
 
@@ -57,7 +57,9 @@ class Recognition(Task):
         self._training = training
         self._columns = 12_288 if size == "standard" and not 0 < len(training) < 5000 else 4096
         self.held_out = spread(held_out, 700)
-        self._held_out_ink = [strip_ink(s.line.cut(s.image, self._shape), self._shape) for s in self.held_out]
+        self._held_out_ink = [
+            whole_frames(strip_ink(s.line.cut(s.image, self._shape), self._shape)) for s in self.held_out
+        ]
 
     def network(self) -> keras.Model:
         network = self._reader(self.alphabet)
@@ -81,6 +83,8 @@ class Recognition(Task):
         def draw() -> tuple[Array, str]:
             synthetic = rng.random() < self._synthetic
             sample = self._maker.make(rng) if synthetic else rng.choice(self._training)
+            if rng.random() < 0.012 and len(sample.text) > 12:  # show-through alone
+                return augmented(sample, self._shape, rng, severity=1.5)[:, :250][:, ::-1], ""
             if not known.issuperset(sample.text):
                 return draw()
             return augmented(sample, self._shape, rng, severity=1.0 if synthetic else 0.85), sample.text

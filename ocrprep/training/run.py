@@ -1,17 +1,19 @@
 """A training run from start to finish."""
 
 import hashlib
+import random
 import shutil
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from itertools import count
+from itertools import count, islice
 from pathlib import Path
 from typing import Any
 
 from ocrprep.batch.progress import progress
 from ocrprep.errors import InputError, UsageError
 from ocrprep.groundtruth.pairing import Sample, find_samples
-from ocrprep.modelfolder import DESCRIPTION, ModelFolder, open_model
+from ocrprep.modelfolder import DESCRIPTION, GRAPH, ModelFolder, open_model
+from ocrprep.runtime import open_session
 from ocrprep.training.backend import start_keras
 from ocrprep.training.options import KINDS, TrainingOptions
 
@@ -76,8 +78,9 @@ def train(
     draft = output.with_name(f".{output.name}.draft")
     shutil.rmtree(draft, ignore_errors=True)
     draft.mkdir(parents=True)
-    write_model(network, task.description, draft)
-    task.report(network.predict_on_batch, result.summary, draft)
+    write_model(network, task.description, draft, (inputs for inputs, _ in islice(task.batches(random.Random(0)), 12)))
+    session = open_session(draft / GRAPH, "cpu")
+    task.report(lambda batch: session.run(["output"], {"input": batch})[0], result.summary, draft)
     _publish(draft, output, say)
     checkpoint.unlink(missing_ok=True)
     return result
