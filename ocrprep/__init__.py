@@ -9,6 +9,7 @@ from ocrprep.errors import InputError, OcrprepError, SetupError, UsageError
 
 if TYPE_CHECKING:
     from ocrprep.chain import binarize
+    from ocrprep.engines.features import line_features
     from ocrprep.evaluation.comparison import evaluate
     from ocrprep.evaluation.scoring import score
     from ocrprep.formats import load, save
@@ -32,6 +33,7 @@ __all__ = [
     "Word",
     "binarize",
     "evaluate",
+    "line_features",
     "load",
     "prep",
     "read",
@@ -43,6 +45,7 @@ __all__ = [
 # Imported on first use, so that `ocrprep --help` loads no numerical library.
 _HOMES = {"binarize": "chain", "load": "formats", "read": "pipeline", "save": "formats"}
 _HOMES |= {"evaluate": "evaluation.comparison", "score": "evaluation.scoring", "prep": "preparation", "train": "training.run"}
+_HOMES |= {"line_features": "engines.features"}
 
 
 def __getattr__(name: str) -> Any:
