@@ -2,7 +2,6 @@
 
 import json
 from dataclasses import dataclass
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
@@ -31,7 +30,9 @@ class ModelFolder:
 
 
 def shipped(name: str) -> Path:
-    return Path(str(files("ocrprep.models"))) / name
+    """An installed package holds the models; in a checkout they lie beside it."""
+    package = Path(__file__).parent
+    return (package if (package / "models").is_dir() else package.parent) / "models" / name
 
 
 def open_model(path: str | Path | None, kind: str, needs: str = GRAPH) -> ModelFolder:

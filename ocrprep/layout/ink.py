@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from ocrprep.arrays import Array, Gray
-from ocrprep.document import Point
+from ocrprep.document import Box, Point
 from ocrprep.layout.textline import StripShape, TextLine
 
 _MEASURING = StripShape(height=48, body=12.0, middle=24.0, stretch=1.0, margin=0.0)
@@ -86,6 +86,11 @@ def line_in_outline(gray: Gray, polygon: list[Point], baseline: list[Point], pit
         if line.size > 0.75 * before or line.size < 0.3 * rough.size:
             break
     return line
+
+
+def line_in_image(gray: Gray) -> TextLine | None:
+    """The line in an image that was cut out around it."""
+    return line_in_outline(gray, Box(0, 0, gray.shape[1], len(gray)).corners, [])
 
 
 def _own_rows(ink: Array) -> Array:

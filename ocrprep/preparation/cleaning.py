@@ -30,7 +30,7 @@ def _local_mean(values: Gray, where: Gray, size: float) -> Gray:
     """The mean of the values under the ink within about a letter's distance."""
     factor = max(1, round(size / 4))
     sums, shares = (cv2.blur(reduce(plane, factor).astype(np.float32), (5, 5)) for plane in (values & where, where))
-    overall = cv2.mean(values, where)[0]
+    overall = float(sums.sum()) * 255 / max(float(shares.sum()), 1)
     return enlarge(cv2.convertScaleAbs((255 * sums + 3 * overall) / (shares + 3)), values)
 
 

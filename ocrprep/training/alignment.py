@@ -22,7 +22,7 @@ def aligned(readings: Sequence[str], transcription: str) -> list[str | None]:
     shares: list[str | None] = []
     start = 0
     for index, reading in enumerate(readings):
-        near = [places[min(at, len(found))] for at in (start, start + len(reading))]
+        near = [int(places[min(at, len(found))]) for at in (start, start + len(reading))]
         broken = [index > 0 and readings[index - 1].endswith("-"), reading.endswith("-")]
         candidates = (
             label(truth[first:last]) + "-" * (broken[1] and truth[last - 1 : last + 1].isalpha() and last < len(truth))
@@ -38,8 +38,8 @@ def aligned(readings: Sequence[str], transcription: str) -> list[str | None]:
 
 def _cuts(truth: str, near: int, hyphenated: bool) -> list[int]:
     """Where a line could begin or end: at the transcription's own line break if one is close, else between words."""
-    for pattern, reach in ((r"(?m)^|$", 8), (r"^|$|\s", 8)):
-        cuts = [mark.start() for mark in re.finditer(pattern, truth) if abs(mark.start() - near) <= reach]
-        if cuts and pattern.startswith("(?m)"):
-            return cuts
-    return [near] if hyphenated else cuts
+    breaks, spaces = (
+        [mark.start() for mark in re.finditer(pattern, truth) if abs(mark.start() - near) <= 8]
+        for pattern in (r"\n", r"^|$|\s")
+    )
+    return breaks or ([near] if hyphenated else spaces)

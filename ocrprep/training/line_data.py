@@ -10,13 +10,12 @@ import numpy as np
 
 from ocrprep.alphabet import label
 from ocrprep.arrays import Gray
-from ocrprep.document import Box
 from ocrprep.engines.cnn import Recogniser
 from ocrprep.groundtruth.layout_xml import TruthPage, read_layout
 from ocrprep.groundtruth.pairing import Sample
 from ocrprep.groundtruth.text import read_text
 from ocrprep.layout.drawn import drawn_lines, in_pixels
-from ocrprep.layout.ink import line_in_outline
+from ocrprep.layout.ink import line_in_image
 from ocrprep.layout.joining import joined
 from ocrprep.layout.order import reading_order
 from ocrprep.layout.reading import Reading
@@ -113,10 +112,8 @@ def excerpt(gray: Gray, line: TextLine, text: str) -> LineSample:
 
 
 def _line_image(gray: Gray, text: str) -> LineSample | None:
-    rim = len(gray)
-    padded = cv2.copyMakeBorder(gray, rim, rim, rim, rim, cv2.BORDER_CONSTANT, value=[float(np.percentile(gray, 70))])
-    line = line_in_outline(padded, Box(rim, rim, rim + gray.shape[1], 2 * rim).corners, [])
-    return excerpt(padded, line, text) if line else None
+    line = line_in_image(gray)
+    return excerpt(gray, line, text) if line else None
 
 
 def plausible(sample: LineSample) -> bool:
