@@ -43,9 +43,17 @@ __all__ = [
 ]
 
 # Imported on first use, so that `ocrprep --help` loads no numerical library.
-_HOMES = {"binarize": "chain", "load": "formats", "read": "pipeline", "save": "formats"}
-_HOMES |= {"evaluate": "evaluation.comparison", "score": "evaluation.scoring", "prep": "preparation", "train": "training.run"}
-_HOMES |= {"line_features": "engines.features"}
+_HOMES = {
+    "binarize": "chain",
+    "evaluate": "evaluation.comparison",
+    "line_features": "engines.features",
+    "load": "formats",
+    "prep": "preparation",
+    "read": "pipeline",
+    "save": "formats",
+    "score": "evaluation.scoring",
+    "train": "training.run",
+}
 
 
 def __getattr__(name: str) -> Any:
