@@ -21,5 +21,5 @@ def ink_darkness(dark: Gray) -> float:
 
 
 def pixel_features(gray: Gray, dark: Gray, ink: float, classical: Bitmap | None = None) -> Array:
-    planes = [gray * np.float32(1 / 128) - 1, np.minimum(dark * np.float32(2.5 / ink), 4) - 0.5]
+    planes: list[Array] = [gray * np.float32(1 / 128) - 1, np.minimum(dark * np.float32(2.5 / ink), 4) - 0.5]
     return cv2.merge(planes if classical is None else [*planes, (classical == 0).astype(np.float32)])

@@ -35,7 +35,7 @@ def extended(context: int, following: int) -> int:
 class LanguageModel:
     def __init__(self, folder: Path) -> None:
         self._keys = memoryview(np.load(folder / KEYS, mmap_mode="r"))
-        self._costs, self._fallbacks = map(memoryview, np.load(folder / COSTS, mmap_mode="r"))
+        self._costs, self._fallbacks = (memoryview(row) for row in np.load(folder / COSTS, mmap_mode="r"))
         self.cost = lru_cache(maxsize=1 << 14)(self._cost)
 
     def _find(self, gram: int) -> int:

@@ -22,7 +22,7 @@ def box_lines(bitmap: Bitmap) -> list[TextLine]:
     view = view.turned(skew_angle(view.image, reach=90)).padded(_HEIGHT)
     _, _, stats, _ = cv2.connectedComponentsWithStats((view.image < 150).view(np.uint8), connectivity=8)
     widths, heights, areas = stats[1:, 2:].T
-    boxes = stats[1:][(widths < 14 * heights) & (heights < 14 * widths) & (areas > 0.06 * widths * heights), :4]
+    boxes: Array = stats[1:][(widths < 14 * heights) & (heights < 14 * widths) & (areas > 0.06 * widths * heights), :4]
     taken = np.zeros(view.image.shape, np.uint8)
     lines = []
     for lowest, highest in _ROUNDS:

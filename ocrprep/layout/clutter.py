@@ -17,7 +17,7 @@ def without_clutter(readings: list[Reading], shape: tuple[int, ...]) -> list[Rea
         kept = [
             r
             for r in kept
-            if r.text.strip("-—.()[] ").isdigit() and r.clarity > 0.9 or alone and any(map(str.isalnum, r.text))
+            if (r.text.strip("-—.()[] ").isdigit() and r.clarity > 0.9) or (alone and any(map(str.isalnum, r.text)))
         ]
     return _without_facing_page(kept, shape)
 

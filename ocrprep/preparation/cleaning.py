@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from ocrprep.arrays import Gray
+from ocrprep.arrays import Array, Gray
 from ocrprep.binarizers.learned import ink_chance
 from ocrprep.paper import enlarge, flattened
 from ocrprep.textsize import odd, reduce
@@ -14,7 +14,7 @@ def cleaned(gray: Gray, size: float, device: str = "auto") -> Gray:
     if not cv2.countNonZero(cv2.inRange(gray, np.array(1), np.array(254))) and gray.mean() > 128:
         return _without_borders(gray, size)
     chance = ink_chance(gray, None, device)
-    sure = cv2.compare(chance, 200, cv2.CMP_GT)
+    sure = cv2.threshold(chance, 200, 255, cv2.THRESH_BINARY)[1]
     window = odd(1.2 * size, least=15)
     darkness = ~flattened(gray, window)
     # White letters on black have no darkness; the network's own picture of them stands in.
@@ -36,6 +36,7 @@ def _local_mean(values: Gray, where: Gray, size: float) -> Gray:
 
 def _without_borders(bitmap: Gray, size: float) -> Gray:
     """A page that is already bitonal loses only the large black areas that touch its edge."""
+    labels: Array
     _, labels, boxes, _ = cv2.connectedComponentsWithStats(~bitmap)
     border = np.zeros(len(boxes), bool)
     border[labels[[0, -1]]] = border[labels[:, [0, -1]]] = True

@@ -90,7 +90,7 @@ def fading(page: Array, size: float, rng: random.Random) -> Array:
 def bleed_through(
     page: Array, size: float, rng: random.Random, back: Array | None = None, offset: int | None = None
 ) -> Array:
-    """The other side's ink showing through, mirrored and `offset` rows down. Without `back`, the page's own stands in."""
+    """The other side's ink showing through, mirrored and `offset` rows down. By default it is the page's own."""
     paper = _paper_level(page)
     if back is None:
         back = np.clip(1 - page / max(paper, 0.05), 0, 1)

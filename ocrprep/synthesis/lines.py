@@ -67,4 +67,4 @@ def _rule(ink: Gray, line: TextLine, rng: random.Random) -> None:
             (round(x + side * rng.uniform(5, 40)), round(middle + side * line.size * rng.uniform(0.95, HEIGHT / 50)))
             for x, side in ((left, -1), (right, 1))
         ]
-        cv2.rectangle(ink, *corners, 255, thickness)
+        cv2.rectangle(ink, corners[0], corners[1], 255, thickness)

@@ -16,19 +16,21 @@ _OWN_PROSE = (
 )
 _TRADE_WORDS = (  # noqa: SIM905
     "Total,Subtotal,Sub Total,Cash,Change,Tax,VAT,GST,Invoice,Invoice No,Receipt,Date,Time,Qty,Price,Amount,Item,"
-    "Discount,Balance,Due,QTY,USD,EUR,RM,CHF,Amt,Disc,Incl.,Tel,Fax,Phone,Name,Address,To,From,Subject,Re,cc,Ref,Account,Order,Code,No.,Description,Unit,"
-    "Paid,Card,Visa,Cashier,Table,Page,Signature,Department,Project,Approved,Company,Street,Road,Avenue,Suite,Inc.,Ltd,"
-    "Co.,GmbH,P.O. Box,Net,Gross,Rate,Summary,Payment,Customer,Thank you,Service,Sales,Rounding,Number,Title,Brand,"
-    "Report,Budget,Cost,Type,Size,Weight,Comments,Attention,Division,Manager,Research,Product,Terms,Member,Store,Goods"
+    "Discount,Balance,Due,QTY,USD,EUR,RM,CHF,Amt,Disc,Incl.,Tel,Fax,Phone,Name,Address,To,From,Subject,Re,cc,Ref,"
+    "Account,Order,Code,No.,Description,Unit,Paid,Card,Visa,Cashier,Table,Page,Signature,Department,Project,"
+    "Approved,Company,Street,Road,Avenue,Suite,Inc.,Ltd,Co.,GmbH,P.O. Box,Net,Gross,Rate,Summary,Payment,Customer,"
+    "Thank you,Service,Sales,Rounding,Number,Title,Brand,Report,Budget,Cost,Type,Size,Weight,Comments,Attention,"
+    "Division,Manager,Research,Product,Terms,Member,Store,Goods"
 ).split(",")
 _MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
 # In a pattern, 9 is a digit, 8 a number, A a capital, a a word and M a month; all else stands for itself.
 _FIGURES = (  # noqa: SIM905
-    "8|8|9|1|2|8.99|8.90|9.00|AA8.90|8.99|8.99|9.99|9.99|0.00|8.00|8.90|8,99|8,999|8,999.99|8.999,99|$8.99|$8,999|£8.99|€8,99|8 €|¥8|8¢|8%|9.9%|(8)|"
-    "[8]|8.|8)|-8.99|+8|#8|9x|9 x 8.99|9 × 8|@8.99|8°|8½|9¼|9¾|±0.9|§ 8|¶ 8|199|1899|1799|2099|1999–99|99/99/99|99/99/2019|"
-    "09.19.1999|2099-09-19|99-99-99|M 8, 1999|8 M 2009|19:99|09:99:99|9:99 PM|9:99 AM|(999) 999-9999|999-9999|09-9999 9999|"
-    "99999|999999|9999999999|000999999999|A9|AA|AAA|AAAA|AA999999|A-999|AAA-99/9|9AA9A|999999-A|8kg|8 mm|8ml|8G|A.|A. A.|"
-    "a@a.com|www.a.org|http://a.net/a|a_a|<a>|{a}|a/a|a & a|*|**|***|=|:|-|•|†|©|a®|~8|^|a\\a|`a'|p. 8|pp. 8-8|8th|<9|>8"
+    "8|8|9|1|2|8.99|8.90|9.00|AA8.90|8.99|8.99|9.99|9.99|0.00|8.00|8.90|8,99|8,999|8,999.99|8.999,99|$8.99|$8,999|"
+    "£8.99|€8,99|8 €|¥8|8¢|8%|9.9%|(8)|[8]|8.|8)|-8.99|+8|#8|9x|9 x 8.99|9 × 8|@8.99|8°|8½|9¼|9¾|±0.9|§ 8|¶ 8|199|"
+    "1899|1799|2099|1999–99|99/99/99|99/99/2019|09.19.1999|2099-09-19|99-99-99|M 8, 1999|8 M 2009|19:99|09:99:99|"
+    "9:99 PM|9:99 AM|(999) 999-9999|999-9999|09-9999 9999|99999|999999|9999999999|000999999999|A9|AA|AAA|AAAA|"
+    "AA999999|A-999|AAA-99/9|9AA9A|999999-A|8kg|8 mm|8ml|8G|A.|A. A.|a@a.com|www.a.org|http://a.net/a|a_a|<a>|{a}|"
+    "a/a|a & a|*|**|***|=|:|-|•|†|©|a®|~8|^|a\\a|`a'|p. 8|pp. 8-8|8th|<9|>8"
 ).split("|")
 _ACCENTED: dict[str, str] = defaultdict(str, d="đð", h="ħ", l="ł", o="øœ", a="æ", i="ı", p="þ", s="ß")
 for _letter in EUROPEAN_LETTERS:

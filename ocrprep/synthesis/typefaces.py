@@ -20,7 +20,8 @@ _KINDS = {
     "unusable": r"symbol|d050|dingbat|math|initial|keyboard|emoji|barcode|icons|lignes|outline|_k\.|_i\.|cmunu"
     r"|semicond|expanded|junicode.*(light|medium|semi)|elstob.*(light|medium|semi|extra|\dpt|d)|hamlet|extralight|ocrb[efx]|monoisome|unifont_|cga\.|cmunit|cmunvi",
     "blackletter": r"fraktur|blankenburg|gotisch|pirata|germania|gotico|jessen",
-    "till": r"unifont|spleen|px_|proggy|terminus|dotgothic|vt323|iosevka|coding|monoid-r|tech-mono|ubuntu-mono|plus-1-code",
+    "till": r"unifont|spleen|px_|proggy|terminus|dotgothic|vt323|iosevka|coding|monoid-r"
+    r"|tech-mono|ubuntu-mono|plus-1-code",
     "mono": r"hack-|agave|hermit|mono|courier|cursor|cousine|typewriter|typist|(?<!juni)code|consol|ocr|3270|doto"
     r"|elite|lekton|anonymous|cmunt|cutive|jersey",
     "script": r"script|hand|brush|allura|annie|daughter|birthstone|caveat|cursive|cookie|corinthia|courgette|grace"

@@ -97,7 +97,8 @@ def set_line(text: str, style: Style, rng: random.Random, limit: float = 1e9) ->
         text = label(text.upper())  # without a large capital beside them, small ones are just capitals
     text = label("".join(filter(face.glyph, text))) or "x"
     placed: list[tuple[Glyph, float]] = []
-    x, words = float(MARGIN), []
+    words: list[str] = []
+    x = float(MARGIN)
     space = max(glyph.advance if (glyph := face.glyph(" ")) else 0, 0.42 * X_HEIGHT, style.cell) * style.word_space
     for word in text.split():
         glyphs = _glyphs(word, style)
@@ -108,7 +109,7 @@ def set_line(text: str, style: Style, rng: random.Random, limit: float = 1e9) ->
             x += glyph.advance + style.tracking
         x += space * rng.uniform(0.9, 1.15) * (rng.uniform(1.5, 5) if rng.random() < 0.02 else 1)
         words.append(word)
-    ink = np.zeros((HEIGHT, round(x) + MARGIN), np.uint8)
+    ink: Gray = np.zeros((HEIGHT, round(x) + MARGIN), np.uint8)
     for glyph, x in placed:
         stamp = glyph.ink
         if style.uneven_ink:

@@ -29,7 +29,7 @@ def write_model(network: keras.Model, description: dict[str, Any], folder: Path,
 
 def float_graph(network: keras.Model) -> onnx.ModelProto:
     """The graph, with the input `input` and the outputs `output` and, for a recogniser, `features`."""
-    outputs = {"output": network.output} | {"features": x.output for x in network.layers if x.name == "features"}
+    outputs = {"output": network.output} | {x.name: x.output for x in network.layers if x.name == "features"}
     exported = keras.Model(network.input, outputs)
     signature = [tf.TensorSpec(network.input.shape, tf.float32, name="input")]
     graph, _ = tf2onnx.convert.from_function(tf.function(lambda x: exported(x, training=False)), signature, opset=17)

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from ocrprep.alphabet import label
+from ocrprep.arrays import Array
 from ocrprep.engines.language import COSTS, KEYS, MIXER, ORDER, STEP, symbol
 from ocrprep.groundtruth.text import read_text
 from ocrprep.modelfolder import DESCRIPTION, FORMAT_VERSION
@@ -25,7 +26,8 @@ def write_language_model(texts: Iterable[str], folder: Path) -> None:
     text += " " + " ".join(figures.business(rng, 60) for _ in range(len(text) // 1500))
     symbols = np.frombuffer(text.translate({ord(c): symbol(c) for c in set(text)}).encode("latin-1"), np.uint8)
     running = np.zeros(len(symbols) + 1, np.uint64)
-    grams, chances, fallbacks = [np.zeros(1, np.uint64)], [np.array([1 / 256])], []
+    grams, chances = [np.zeros(1, np.uint64)], [np.array([1 / 256])]
+    fallbacks: list[Array] = []
     for length in range(1, ORDER + 1):
         running = running[:-1] << np.uint64(8) | symbols[length - 1 :]
         seen, counts = np.unique(running, return_counts=True)

@@ -31,7 +31,7 @@ class MaskedPage:
     @cached_property
     def paper(self) -> Gray:
         """The page with its ink painted over by the paper around it."""
-        bare = ~cv2.dilate(self.mask, np.ones((7, 7), np.uint8))
+        bare: Gray = cv2.erode(~self.mask, np.ones((7, 7), np.uint8))
         share = cv2.blur(bare / np.float32(255), (41, 41))
         around = cv2.blur((self.image & bare).astype(np.float32), (41, 41)) / np.maximum(share, 1e-3)
         return np.where(bare, self.image, np.where(share > 1e-3, around, np.median(self.image))).astype(np.uint8)

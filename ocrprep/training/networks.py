@@ -29,7 +29,7 @@ def _convolve(x: Tensor, filters: int, kernel: Any = 3, strides: Any = 1, paddin
 
 
 def _from_afar(x: Tensor, reach: int) -> Tensor:
-    """A summary of the frames one and two reaches to each side: a cheap look at the size and spacing of other letters."""
+    """The frames one and two reaches to each side, in brief: a cheap look at other letters' size and spacing."""
     padded = layers.ZeroPadding2D((0, 2 * reach))(_convolve(x, x.shape[-1] // 4, 1))
     return layers.Concatenate()([padded[:, :, step * reach : (step - 4) * reach or None] for step in (0, 1, 3, 4)])
 

@@ -44,7 +44,7 @@ class Recognition(Task):
         size: str,
     ) -> None:
         self._base, self._maker, self._synthetic = base, maker, synthetic if training else 1
-        start = base.description if base else {"alphabet": ALPHABET, "strip": asdict(StripShape())}
+        start: dict[str, Any] = base.description if base else {"alphabet": ALPHABET, "strip": asdict(StripShape())}
         self.alphabet = _extended(start["alphabet"], training)
         self.added = self.alphabet[len(start["alphabet"]) :]
         self.description = {

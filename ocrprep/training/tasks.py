@@ -42,9 +42,8 @@ def make_task(samples: Sequence[Sample], options: TrainingOptions, base: ModelFo
         reader = Settings(model=str(base.path) if base else None, device="cpu")
         harvests = [found for _, found in _loaded(samples, lambda sample: harvest(sample, reader), say)]
         if tried := sum(found.tried for found in harvests):
-            say(
-                f"Aligned the text with {sum(found.kept for found in harvests)} of {tried} lines; the rest are left out."
-            )
+            kept = sum(found.kept for found in harvests)
+            say(f"Aligned the text with {kept} of {tried} lines; any others are left out.")
         lines = [(found.source, line) for found in harvests for line in found.lines]
         training, held_out = _parted(lines, samples, "lines", "a PAGE, ALTO or .gt.txt transcription", say)
         maker = LineMaker(styles, texts)
@@ -53,14 +52,14 @@ def make_task(samples: Sequence[Sample], options: TrainingOptions, base: ModelFo
             say(f"New characters: {' '.join(task.added)}")
         return task
     if options.task == "lines":
-        pages = _parted(_loaded(samples, _lined, say), samples, "pages", "lines in a PAGE or ALTO file", say)
-        return LineFinding(*pages, PageMaker(styles, texts), *shared)
-    masked = _parted(_loaded(samples, _masked, say), samples, "images", "a mask, such as page.gt.png", say)
+        lined, unseen = _parted(_loaded(samples, _lined, say), samples, "pages", "lines in a PAGE or ALTO file", say)
+        return LineFinding(lined, unseen, PageMaker(styles, texts), *shared)
+    masked, spare = _parted(_loaded(samples, _masked, say), samples, "images", "a mask, such as page.gt.png", say)
     if options.task != "spline":
-        return Binarization(*masked, PageMaker(styles, texts), *shared, KINDS[options.task])
+        return Binarization(masked, spare, PageMaker(styles, texts), *shared, KINDS[options.task])
     if not samples:
         raise UsageError("--task spline needs a folder of images with masks")
-    return SplineFitting(*masked, base)
+    return SplineFitting(masked, spare, base)
 
 
 def _loaded(samples: Sequence[Sample], load: Callable[[Sample], Item | None], say: Say) -> list[tuple[Path, Item]]:
