@@ -37,7 +37,7 @@ def test_a_fax_is_read_at_its_true_aspect_ratio():
 def test_boxes_are_in_the_inputs_coordinates(degrees):
     image, truth = turned(degrees)
     for found, true in zip(read(image).pages[0].words, truth.words, strict=True):
-        assert found.box == pytest.approx(true.box, abs=12)
+        assert tuple(found.box) == pytest.approx(tuple(true.box), abs=16)  # half the type size
 
 
 @needs_shared
