@@ -8,9 +8,8 @@ from typing import Any
 import PIL.Image
 from ocrmypdf import hookimpl
 
-from ocrprep.preparation.cleaning import cleaned
+from ocrprep.preparation.cleaning import cleaned, is_bitonal, text_lines
 from ocrprep.sources import load_image
-from ocrprep.textsize import text_height
 
 
 @hookimpl(wrapper=True)
@@ -18,6 +17,8 @@ def filter_ocr_image(page: Any, image: PIL.Image.Image) -> Any:
     """Runs after OCRmyPDF's own filter, which shrinks images that are too large for Tesseract."""
     image = (yield) or image
     gray = load_image(image, luma=True)
-    result = PIL.Image.fromarray(cleaned(gray, text_height(gray)))
+    if is_bitonal(gray):
+        return image
+    result = PIL.Image.fromarray(cleaned(gray, text_lines(gray)))
     result.info = image.info
     return result

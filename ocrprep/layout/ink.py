@@ -17,12 +17,12 @@ def _core(shape: StripShape) -> slice:
     return slice(round(shape.middle - 0.4 * shape.body), round(shape.middle + 0.4 * shape.body))
 
 
-def looks_inverted(strip: Gray, shape: StripShape) -> bool:
-    """Whether the line is lighter than the paper just above and below it."""
+def looks_inverted(strip: Gray, shape: StripShape, share: float = 0.1) -> bool:
+    """Whether, on balance, this share of the line is lighter than the paper just above and below it."""
     middle, near, far = round(shape.middle), round(0.6 * shape.body), round(0.9 * shape.body)
     beside = np.concatenate([strip[middle - far : middle - near, ::3], strip[middle + near : middle + far, ::3]])
     excess = strip[_core(shape), ::3].mean(axis=0) - np.sort(beside, axis=0)[len(beside) // 2]
-    return bool(np.mean(excess > 8) > 0.1 + np.mean(excess < -8))
+    return bool(np.mean(excess > 8) > share + np.mean(excess < -8))
 
 
 def strip_ink(strip: Gray, shape: StripShape) -> Array:

@@ -5,16 +5,13 @@ from dataclasses import replace
 import numpy as np
 import PIL.Image
 
-from ocrprep.engines import open_engine
 from ocrprep.filters import to_gray
 from ocrprep.geometry.outline import square_on
 from ocrprep.geometry.view import View, square_pixels
 from ocrprep.layout.textline import page_angle, usual_size
-from ocrprep.pipeline import find_lines
-from ocrprep.preparation.cleaning import cleaned
+from ocrprep.preparation.cleaning import cleaned, is_bitonal, text_lines, without_borders
 from ocrprep.preparation.curl import uncurled
 from ocrprep.preparation.framing import cropped, halves
-from ocrprep.settings import Settings
 from ocrprep.sources import Source, scans
 from ocrprep.sources.scan import Scan
 
@@ -33,18 +30,22 @@ def prep(source: Source, *, page_number: int = 1, bitonal: bool = False, device:
 
 def prepare(scan: Scan, *, bitonal: bool = False, split: bool = False, device: str = "auto") -> list[Scan]:
     """The page, or with `split` the two pages of a spread."""
-    settings = Settings(device=device)
     sheet = square_on(square_pixels(to_gray(scan.image), scan.dpi)).image
-    lines = find_lines(sheet, settings, open_engine(settings))
+    lines = text_lines(sheet, device)
     size = usual_size(lines) if lines else _GOOD_SIZES[0]
     zoom = 1 if _GOOD_SIZES[0] <= size <= _GOOD_SIZES[1] else np.mean(_GOOD_SIZES) / size
     zoom = float(min(zoom, max(1, (_MOST_PIXELS / sheet.size) ** 0.5)))
 
     angle = page_angle(lines)
     angle = angle if abs(angle - 90 * round(angle / 90)) > 0.3 else 90 * round(angle / 90)
-    view = View(sheet).scaled(min(zoom, 1))  # cleaning works on the smaller of the two sizes
-    view = replace(view, image=cleaned(view.image, size * min(zoom, 1), device))
-    view = view.scaled(max(zoom, 1)).turned(angle)
+    if is_bitonal(sheet):
+        view = View(without_borders(sheet, size)).scaled(zoom)
+    else:
+        first = min(zoom, 1.5)  # much enlarged, small text is as blurred as show-through
+        view = View(sheet).scaled(first)
+        view = replace(view, image=cleaned(view.image, [line.moved(view.own_points) for line in lines], device))
+        view = view.scaled(zoom / first)
+    view = view.turned(angle)
     lines = [line.moved(view.own_points) for line in lines]
 
     pages = [cropped(*uncurled(*part)) for part in (halves(view.image, lines) if split else [(view.image, lines)])]

@@ -5,36 +5,88 @@ import numpy as np
 
 from ocrprep.arrays import Array, Gray
 from ocrprep.binarizers.learned import ink_chance
-from ocrprep.paper import enlarge, flattened
+from ocrprep.engines import open_engine
+from ocrprep.layout.clutter import without_clutter
+from ocrprep.layout.ink import looks_inverted
+from ocrprep.layout.textline import StripShape, TextLine, usual_size
+from ocrprep.paper import closed, divided, enlarge
+from ocrprep.pipeline import find_lines
+from ocrprep.settings import Settings
 from ocrprep.textsize import odd, reduce
 
-
-def cleaned(gray: Gray, size: float, device: str = "auto") -> Gray:
-    """Without shadows, stains, show-through and borders, and with faint ink restored. `size` is the text's."""
-    if not cv2.countNonZero(cv2.inRange(gray, np.array(1), np.array(254))) and gray.mean() > 128:
-        return _without_borders(gray, size)
-    chance = ink_chance(gray, None, device)
-    sure = cv2.threshold(chance, 200, 255, cv2.THRESH_BINARY)[1]
-    window = odd(1.2 * size, least=15)
-    darkness = ~flattened(gray, window)
-    # White letters on black have no darkness; the network's own picture of them stands in.
-    ink, lit = _local_mean(darkness, sure, size), _local_mean(~flattened(~gray, window), sure, size)
-    restored = cv2.divide(darkness, np.maximum(ink, 8), scale=215)
-    restored = cv2.multiply(
-        restored, cv2.blur(cv2.dilate(chance, np.ones((2, 2), np.uint8)), (2, 2), anchor=(0, 0)), scale=1 / 255
-    )
-    return ~np.where(lit > ink, chance, cv2.addWeighted(restored, 0.7, chance, 0.3, 0))
+_PAPER, _INK_DEPTH = 235, 190  # the evened page that the network is shown
+_MOST_GAIN = 7
+_GLANCE = StripShape(stretch=0.5)
 
 
-def _local_mean(values: Gray, where: Gray, size: float) -> Gray:
-    """The mean of the values under the ink within about a letter's distance."""
+def is_bitonal(gray: Gray) -> bool:
+    return not cv2.countNonZero(cv2.inRange(gray, np.array(1), np.array(254))) and gray.mean() > 128
+
+
+def text_lines(gray: Gray, device: str = "auto") -> list[TextLine]:
+    """The page's lines as far as they can be read, which show-through and stains cannot."""
+    settings = Settings(device=device)
+    engine = open_engine(settings)
+    readings = without_clutter(engine.read(gray, find_lines(gray, settings, engine)), gray.shape)
+    return [reading.line.part(reading.words[0].start, reading.words[-1].end) for reading in readings]
+
+
+def cleaned(gray: Gray, lines: list[TextLine], device: str = "auto") -> Gray:
+    """Without shadows, stains, show-through and borders, and with faint ink restored."""
+    size = usual_size(lines) if lines else 24
+    window = odd(0.9 * size, least=11)
+    paper = np.minimum(closed(cv2.blur(gray, (3, 3)), window), closed(gray, window))
+    darkness = _evened(~divided(gray, paper), lines, size)
+    # Headlines and white letters on black do not survive flattening, so there the network sees the page as it is.
+    as_is = _unflattenable(gray, lines, size)
+    chance = ink_chance(np.where(as_is, gray, cv2.subtract(np.full_like(gray, _PAPER), darkness)), None, device)
+    gate = cv2.convertScaleAbs(cv2.dilate(chance, np.ones((3, 3), np.uint8)), alpha=GATE)
+    on_text = _painted(gray.shape, [line.part(-line.size, line.length + line.size) for line in lines], 1, 1.25)
+    kept = cv2.multiply(darkness, np.maximum(gate, on_text * np.uint8(FLOOR)), scale=1.2 / 255)
+    ink = np.where(as_is, chance, cv2.addWeighted(kept, 1 - MIX, chance, MIX, 0))
+    return ~_with_specks_paled(ink, on_text, size) if lines else ~ink
+
+
+def _with_specks_paled(ink: Gray, on_text: Gray, size: float) -> Gray:
+    """Small marks away from all text turn pale: an engine passes over them, and a person can still see them."""
+    labels: Array
+    factor = max(1, round(size / 6))
+    marks = cv2.dilate((reduce(ink, factor) > 40).view(np.uint8), np.ones((3, 3), np.uint8))
+    _, labels, boxes, _ = cv2.connectedComponentsWithStats(marks)
+    large = np.append(False, boxes[1:, 2:4].max(axis=1) * factor > 5 * size)
+    return np.where(on_text | enlarge(large[labels].view(np.uint8), ink), ink, ink // 4)
+
+
+def _evened(darkness: Gray, lines: list[TextLine], size: float) -> Gray:
+    """The darkness, amplified until the ink along every stretch of every line is equally deep."""
     factor = max(1, round(size / 4))
-    sums, shares = (cv2.blur(reduce(plane, factor).astype(np.float32), (5, 5)) for plane in (values & where, where))
-    overall = float(sums.sum()) * 255 / max(float(shares.sum()), 1)
-    return enlarge(cv2.convertScaleAbs((255 * sums + 3 * overall) / (shares + 3)), values)
+    deepest = reduce(cv2.dilate(cv2.blur(darkness, (3, 3)), np.ones((odd(size / 2), odd(size)), np.uint8)), factor)
+    on_lines = _painted(deepest.shape, lines, 1 / factor, 0.3).astype(np.float32)
+    usual = float(np.median(deepest[on_lines > 0])) if on_lines.any() else _INK_DEPTH
+    near = cv2.blur(on_lines, (7, 7))
+    depth = (cv2.blur(deepest * on_lines, (7, 7)) + 0.01 * usual) / (near + 0.01)
+    noise = float(np.median(darkness[::5, ::5]))
+    gain = np.minimum(_INK_DEPTH / np.maximum(depth - noise, 3 * noise + 1), _MOST_GAIN)
+    above_noise = cv2.subtract(darkness, np.full_like(darkness, noise))
+    return cv2.multiply(above_noise, enlarge(cv2.convertScaleAbs(gain, alpha=32), darkness), scale=1 / 32)
 
 
-def _without_borders(bitmap: Gray, size: float) -> Gray:
+def _unflattenable(gray: Gray, lines: list[TextLine], size: float) -> Array:
+    special = [
+        line for line in lines if line.size > 2.5 * size or looks_inverted(line.cut(gray, _GLANCE), _GLANCE, 0.35)
+    ]
+    wider = [line.part(-line.size, line.length + line.size) for line in special]
+    return _painted(gray.shape, wider, 1, 1.5) > 0
+
+
+def _painted(shape: tuple[int, ...], lines: list[TextLine], zoom: float, reach: float) -> Gray:
+    canvas = np.zeros(shape, np.uint8)
+    for line in lines:
+        cv2.fillPoly(canvas, [(line.outline(reach, reach) * zoom).round().astype(np.int32)], [1])
+    return canvas
+
+
+def without_borders(bitmap: Gray, size: float) -> Gray:
     """A page that is already bitonal loses only the large black areas that touch its edge."""
     labels: Array
     _, labels, boxes, _ = cv2.connectedComponentsWithStats(~bitmap)
@@ -42,3 +94,9 @@ def _without_borders(bitmap: Gray, size: float) -> Gray:
     border[labels[[0, -1]]] = border[labels[:, [0, -1]]] = True
     border &= boxes[:, 2:4].max(axis=1) > 8 * size
     return np.where(border[labels], 255, bitmap).astype(np.uint8) if border[1:].any() else bitmap
+
+
+import os
+
+GATE, MIX = float(os.environ.get("GATE", 2)), float(os.environ.get("MIX", 0.3))
+FLOOR = int(os.environ.get("FLOOR", 100))

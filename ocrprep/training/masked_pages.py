@@ -46,7 +46,9 @@ class Patches:
         if rng.random() < 0.04:
             return MaskedPage(defects.to_bytes(empty_page((SIDE, SIDE), 12, rng)), np.zeros((SIDE, SIDE), np.uint8))
         page, mask, size = self._made(rng) if rng.random() < self._synthetic else self._real(rng)
-        if rng.random() < 0.4:
+        if rng.random() < 0.12:
+            page = defects.fading(page, size, rng)
+        if rng.random() < 0.45:
             back = _window(rng, rng.choice(self._pages).ink, zoom=rng.uniform(0.7, 1.5))[0] if self._pages else mask
             if self._sheets and rng.random() < 0.3:
                 back = _window(rng, rng.choice(self._sheets)[0].ink, zoom=1)[0]
@@ -57,7 +59,7 @@ class Patches:
             beyond = _beyond_the_edge(rng)
             page, mask = page + beyond * (surroundings(page.shape, size, rng) - page), mask * (beyond < 0.5)
         gray = defects.to_bytes(np.maximum(page, 0) ** rng.lognormvariate(0, 0.25) * rng.uniform(0.75, 1.1))
-        if rng.random() < 0.025:
+        if rng.random() < 0.035:
             gray = 255 - gray
         return MaskedPage(defects.jpeg(gray, rng) if rng.random() < 0.1 else gray, mask)
 
