@@ -25,7 +25,7 @@ from ocrprep.layout.textline import whole_frames
 from ocrprep.modelfolder import open_model, shipped
 from ocrprep.settings import Settings
 from ocrprep.synthesis import plain_page
-from ocrprep.training.alignment import aligned
+from ocrprep.training.alignment import aligned, matched
 from ocrprep.training.holdout import hold_out
 from ocrprep.training.line_data import harvest
 
@@ -197,3 +197,12 @@ def test_an_unusable_model_is_named(tmp_path, change, message):
     (tmp_path / "model.json").write_text(json.dumps(description | change))
     with pytest.raises(ocrprep.InputError, match=message):
         ocrprep.read(base(), model=tmp_path)
+
+
+def test_lines_are_matched_in_any_order_and_across_cells():
+    rows = [["Stamp"], ["3 May", "Jahn Smith", "12.50", "facing page"], ["1 May", "Mary Browm", "7.25"]]
+    found = matched(rows, "1 May .... Mary Brown .... 7.25\n3 May .... John Smith .... 12.50\nNot on the page")
+    assert sorted((place, run.start, run.stop, text[:5]) for place, run, text in found) == [
+        (1, 0, 3, "3 May"),
+        (2, 0, 3, "1 May"),
+    ]

@@ -18,7 +18,12 @@ from ocrprep.textsize import text_height
 from ocrprep.tiling import run_tiled
 
 _FIRST_LOOK, _LARGEST_LOOK = 2.5e6, 40e6  # pixels
-_HEADLINE = 2.6 * BEST_SIZE  # text above this size is found on a smaller copy of the page
+import os
+
+_LEVEL, _PEAK = eval(
+    os.environ.get("LV", "0.2,0.45")
+)  # generous, since the recogniser is better at telling faint text from show-through
+_HEADLINE = 3 * BEST_SIZE  # text above this size is found on a smaller copy of the page
 
 
 @dataclass
@@ -93,7 +98,8 @@ class LineFinder:
             if headline.size > _HEADLINE and headline.length > 1.5 * headline.size:
                 outline = headline.outline(0.7, 0.7).astype(np.float32)
                 covered = [x for x in lines if cv2.pointPolygonTest(outline, x.spine.mean(axis=0).tolist(), False) > 0]
-                if sum(x.length for x in covered if x.size < 0.45 * headline.size) < 0.5 * headline.length:
+                proper = [x for x in covered if x.size < _HEADLINE and x.length > 5 * x.size]
+                if sum(x.length for x in proper) < 0.4 * headline.length:  # or it is a paragraph, blurred into one
                     lines = [line for line in lines if line not in covered] + [headline]
         return lines
 
@@ -109,17 +115,17 @@ def _cropped_line(gray: Gray) -> list[TextLine]:
 
 def _lines(maps: Array) -> list[TextLine]:
     chance = 1 / (1 + np.exp(-np.maximum(maps[..., IN_CORE], -30)))
-    return _traced(chance, maps[..., LOG_SIZE], 0.35, np.zeros(2))
+    return _traced(chance, maps[..., LOG_SIZE], _LEVEL, np.zeros(2))
 
 
 def _traced(chance: Array, log_size: Array, level: float, corner: Array) -> list[TextLine]:
-    """A line through each patch above the level. A patch that holds two lines is traced again at a higher level."""
+    """A line through each patch above the level. One that holds two lines is cut, or traced at a higher level."""
     _, labels, boxes, _ = cv2.connectedComponentsWithStats((chance > level).view(np.uint8), connectivity=4)
     lines = []
     for index, (left, top, width, height, area) in enumerate(boxes.tolist()[1:], 1):
         window = np.s_[top : top + height, left : left + width]
         weights = chance[window] * (labels[window] == index)
-        if area < 3 or weights.max() < 0.55:
+        if area < 3 or weights.max() < _PEAK:
             continue
         size = BEST_SIZE * math.exp(min(float((log_size[window] * weights).sum() / weights.sum()), 3))
         if width * CELL < 0.4 * size or area * CELL**2 < 0.25 * size**2:
@@ -128,7 +134,11 @@ def _traced(chance: Array, log_size: Array, level: float, corner: Array) -> list
         middles = (weights * rows).sum(axis=0) / mass
         spread = np.sqrt((weights * (rows - middles) ** 2).sum(axis=0) / mass) * CELL
         if level < 0.9 and np.count_nonzero(spread > 1.7 * CORE * size) * CELL > 1.5 * size:
-            lines += _traced(weights, log_size[window], 1 - (1 - level) * 0.55, np.add(corner, (left, top)))
+            too_thick = np.ones((round(4.2 * CORE * size / CELL) | 1, 1), np.uint8)
+            bridges = cv2.morphologyEx(np.pad(weights > 0, 1).view(np.uint8), cv2.MORPH_OPEN, too_thick)[1:-1, 1:-1] > 0
+            narrow = 0 < np.count_nonzero(bridges) < 0.25 * area
+            parted, higher = (weights * ~bridges, level + 0.02) if narrow else (weights, 1 - (1 - level) * 0.6)
+            lines += _traced(parted, log_size[window], higher, np.add(corner, (left, top)))
             continue
         lines.append(TextLine((_smoothed(middles, mass, size / CELL) + corner + (left, top)) * CELL, size))
     return lines

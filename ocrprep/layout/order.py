@@ -48,6 +48,11 @@ def reading_order(readings: list[Reading], angle: float) -> list[list[Row]]:
     return [[[piece.reading for piece in row] for row in block] for block in blocks]
 
 
+def rows_across(readings: list[Reading], angle: float) -> list[Row]:
+    """Rows from one edge of the page to the other, heedless of columns."""
+    return [[piece.reading for piece in row] for row in _rows(_upright(readings, angle))] if readings else []
+
+
 def _upright(readings: list[Reading], angle: float) -> list[_Piece]:
     spines = []
     for reading in readings:
@@ -157,7 +162,10 @@ def _is_prose(pieces: list[_Piece], fill: float = 0.7) -> bool:
     if len(long) < max(2, 0.45 * len(pieces)):
         return False
     widths = np.sort([piece.width for piece in long])
-    fullest = (np.searchsorted(widths, widths / fill) - np.arange(len(widths))).max()
+    if sum(len(p.text) < 28 and any(map(str.isdigit, p.text)) for p in pieces) > 0.5 * len(pieces):
+        return False  # a register's entries
+    alike = np.searchsorted(widths, widths / fill) - np.arange(len(widths))
+    fullest = alike[widths >= 0.62 * np.quantile(widths, 0.9)].max()
     return bool(fullest >= max(2, 0.35 * len(pieces), 0.5 * len(long) * (fill > 0.8)))
 
 

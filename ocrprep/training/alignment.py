@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
+from rapidfuzz.process import cdist
 
 from ocrprep.alphabet import label
 
@@ -12,7 +13,10 @@ _MOST_ERROR = 0.6  # a line whose reading is further than this from its share is
 
 
 def aligned(readings: Sequence[str], transcription: str) -> list[str | None]:
-    """The words of the transcription that each reading stands for, or None where that is not clear."""
+    """The words of the transcription that each reading stands for, or None where that is not clear.
+
+    It needs the readings in the transcription's order, but not its line breaks.
+    """
     truth = "\n".join(filter(None, map(label, transcription.splitlines())))
     found = "\n".join(readings)
     places = np.zeros(len(found) + 1, int)  # where each found character lies in the truth
@@ -34,6 +38,35 @@ def aligned(readings: Sequence[str], transcription: str) -> list[str | None]:
         shares.append(share if share and fits and abs(len(share) - len(reading)) <= 2 + 0.25 * len(share) else None)
         start += len(reading) + 1
     return shares
+
+
+def matched(rows: Sequence[Sequence[str]], transcription: str) -> list[tuple[int, slice, str]]:
+    """For each line of a transcription, the row and the run of its pieces that spell it, in whatever order they lie."""
+    truths = list(filter(None, map(label, transcription.splitlines())))
+    runs = [
+        (place, slice(first, last))
+        for place, row in enumerate(rows)
+        for first in range(len(row))
+        for last in range(first + 1, min(len(row), first + 8) + 1)
+    ]
+    readings = [" ".join(rows[place][run]) for place, run in runs]
+    errors = cdist(truths, readings, scorer=Levenshtein.normalized_distance, processor=_letters)
+    matches, taken = [], set()
+    while errors.size and errors.min() < _MOST_ERROR - 0.1:
+        truth, found = np.unravel_index(errors.argmin(), errors.shape)
+        (place, run), lengths = runs[found], sorted(len(_letters(text)) for text in (truths[truth], readings[found]))
+        pieces = {(place, piece) for piece in range(run.start, run.stop)}
+        if not pieces & taken:
+            taken |= pieces
+            errors[truth] = 1
+            if lengths[0] >= 0.72 * lengths[1] > 0:
+                matches.append((place, run, truths[truth]))
+        errors[:, found] = 1
+    return matches
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.lower()))
 
 
 def _cuts(truth: str, near: int, hyphenated: bool) -> list[int]:

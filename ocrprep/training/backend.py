@@ -1,6 +1,7 @@
 """Starting Keras: quietly, on the wanted device, in the fastest precision that the processor has."""
 
 import os
+from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -18,8 +19,22 @@ def start_keras(device: str) -> None:
     os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")
     if device == "cpu":
         os.environ["CUDA_VISIBLE_DEVICES"] = "-1"
+    _import_quietly("tensorflow", "keras", "tf2onnx")
     if device == "cuda" and not has_gpu():
         raise SetupError(f"--device cuda: {backend} finds no NVIDIA GPU (it needs its CUDA build)")
+
+
+def _import_quietly(*modules: str) -> None:
+    """TensorFlow's C++ libraries write notices to standard error as they load, whatever the log level."""
+    kept = os.dup(2)
+    try:
+        with Path(os.devnull).open("wb") as nowhere:
+            os.dup2(nowhere.fileno(), 2)
+            for module in modules:
+                import_module(module)
+    finally:
+        os.dup2(kept, 2)
+        os.close(kept)
 
 
 def has_gpu() -> bool:
@@ -27,10 +42,10 @@ def has_gpu() -> bool:
 
     backend = keras.backend.backend()
     if backend == "torch":
-        return bool(__import__("torch").cuda.is_available())
+        return bool(import_module("torch").cuda.is_available())
     if backend == "jax":
-        return bool(__import__("jax").default_backend() == "gpu")
-    return bool(__import__("tensorflow").config.list_physical_devices("GPU"))
+        return bool(import_module("jax").default_backend() == "gpu")
+    return bool(import_module("tensorflow").config.list_physical_devices("GPU"))
 
 
 def fast_precision() -> str:

@@ -17,14 +17,14 @@ from ocrprep.groundtruth.text import read_text
 from ocrprep.layout.drawn import drawn_lines, in_pixels
 from ocrprep.layout.ink import line_in_image
 from ocrprep.layout.joining import joined
-from ocrprep.layout.order import reading_order
+from ocrprep.layout.order import reading_order, rows_across
 from ocrprep.layout.reading import Reading
 from ocrprep.layout.textline import StripShape, TextLine, page_angle, straight_line
 from ocrprep.pipeline import find_lines
 from ocrprep.settings import Settings
 from ocrprep.sources import load_image
 from ocrprep.synthesis.lines import LineSample
-from ocrprep.training.alignment import aligned
+from ocrprep.training.alignment import aligned, matched
 
 
 @dataclass
@@ -52,7 +52,7 @@ def harvest(sample: Sample, reader: Settings) -> Harvest | None:
         if "\n" not in text and len(text) * len(gray) < 8 * gray.shape[1]:
             result.lines += filter(None, [_line_image(gray, text)])
         else:
-            _align(gray, _found_rows(gray, reader), text, result)
+            _align(gray, _read(gray, reader), text, result)
     elif character:
         rim = np.concatenate([gray[0], gray[-1], gray[:, 0], gray[:, -1]])
         result.lines += filter(None, [_line_image(255 - gray if np.median(rim) < gray.mean() else gray, character)])
@@ -69,38 +69,42 @@ def _class_name(folder: str) -> str | None:
 
 
 def _from_layout(gray: Gray, layout: TruthPage, reader: Settings, result: Harvest) -> None:
-    found: list[list[Reading]] | None = None
+    found: list[Reading] | None = None
     for region, lines in zip(layout.regions, drawn_lines(gray, layout), strict=True):
         if any(truth.text for truth in region.lines):
             pairs = zip(lines, region.lines, strict=True)
             result.lines += [excerpt(gray, line, truth.text) for line, truth in pairs if line and truth.text]
         elif region.text and any(lines):
             readings = Recogniser(reader.model, reader.device).read(gray, list(filter(None, lines)))
-            _align(gray, [[reading] for reading in readings], region.text, result)
+            _align(gray, readings, region.text, result)
         elif region.text and len(region.polygon) > 2:
-            found = _found_rows(gray, reader) if found is None else found
+            found = _read(gray, reader) if found is None else found
             outline = np.array(region.polygon, np.float32)
-            rows = [
-                [r for r in row if cv2.pointPolygonTest(outline, r.line.spine.mean(axis=0).tolist(), False) >= 0]
-                for row in found
-            ]
-            _align(gray, list(filter(None, rows)), region.text, result)
+            inside = [r for r in found if cv2.pointPolygonTest(outline, r.line.spine.mean(axis=0).tolist(), False) >= 0]
+            _align(gray, inside, region.text, result)
 
 
-def _found_rows(gray: Gray, reader: Settings) -> list[list[Reading]]:
+def _read(gray: Gray, reader: Settings) -> list[Reading]:
     engine = Recogniser(reader.model, reader.device)
-    lines = find_lines(gray, reader, engine)
-    readings = [reading for reading in engine.read(gray, lines) if reading.words]
-    return [row for block in reading_order(readings, page_angle(lines)) for row in block]
+    return engine.read(gray, find_lines(gray, reader, engine))
 
 
-def _align(gray: Gray, rows: list[list[Reading]], text: str, result: Harvest) -> None:
+def _align(gray: Gray, readings: list[Reading], text: str, result: Harvest) -> None:
+    """Match line to line if the text keeps the page's line breaks, and else follow it through the reading order."""
+    readings = [reading for reading in readings if reading.words]
+    angle = page_angle([reading.line for reading in readings])
+    rows = rows_across(readings, angle)
+    by_line = [
+        (rows[place][run], share) for place, run, share in matched([[r.text for r in row] for row in rows], text)
+    ]
+    rows = [row for block in reading_order([r for r in readings if r.words], angle) for row in block]
     shares = aligned([" ".join(reading.text for reading in row) for row in rows], text)
-    for row, share in zip(rows, shares, strict=True):
-        if share and (len(row) == 1 or abs(page_angle([row[0].line])) < 30):
-            result.lines.append(excerpt(gray, joined([reading.line for reading in row]), share))
-            result.kept += 1
-    result.tried += len(rows)
+    in_order = [(row, share) for row, share in zip(rows, shares, strict=True) if share]
+    keeps_breaks = sum(len(share) for _, share in by_line) >= 0.7 * sum(len(share) for _, share in in_order)
+    pairs = [(row, share) for row, share in (by_line if keeps_breaks else in_order) if len(row) == 1 or abs(angle) < 30]
+    result.lines += [excerpt(gray, joined([reading.line for reading in row]), share) for row, share in pairs]
+    result.kept += len(pairs)
+    result.tried += len(text.splitlines()) if keeps_breaks else len(rows)
 
 
 def excerpt(gray: Gray, line: TextLine, text: str) -> LineSample:

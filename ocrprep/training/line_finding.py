@@ -95,7 +95,13 @@ class LineFinding(Task):
         size = rng.uniform(7, 10)
         sheet = self._maker.make(rng, size)
         ink = defects.to_lightness(sheet.ink)
-        ink = defects.press(ink, size, rng) if rng.random() < 0.4 else ink
+        if rng.random() < 0.2:
+            ink = defects.dot_matrix(ink, size, rng)
+        elif rng.random() < 0.4:
+            ink = defects.press(ink, size, rng)
+        for line in rng.sample(sheet.lines, len(sheet.lines) // rng.choice([4, 10, 1000])):  # a second, paler ink
+            left, top, width, height = cv2.boundingRect(np.maximum(line.outline(0.9, 0.7), 0).astype(np.int32))
+            ink[top : top + height, left : left + width] *= rng.uniform(0.25, 0.6)
         return LinedPage(defects.to_bytes(printed(ink, sheet.ground, rng)), sheet.lines, 1.2 * size, complete=True)
 
     def error(self, predict: Predict) -> float:
@@ -148,7 +154,9 @@ def _crop(page: LinedPage, rng: random.Random, damage: bool) -> tuple[Array, Arr
             outside, np.median(source[::9, ::9]) / 255 if bare else surroundings(view.shape, size, rng), view
         )
     view = view.astype(np.float32)
-    if damage and rng.random() < 0.12:
+    if damage and rng.random() < 0.22:
+        view = defects.fading(view, size, rng)
+    elif damage and rng.random() < 0.05:
         view = defects.bleed_through(view, size, rng)
     if damage and rng.random() < 0.75:
         view = defects.weather(view, size, rng, 1.1 if page.complete else 0.8)

@@ -1,0 +1,44 @@
+"""Fine-tuning on one hand: python benchmarks/fine_tuning.py FOLDER xml|text MINUTES
+
+The first pages, up to about 200 lines, are given to `train`, with their XML or with one .gt.txt each. The rest are
+read before and after, along the lines in their XML, since a transcription need not cover its whole image.
+"""
+
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+
+import ocrprep
+from ocrprep.evaluation.text_metrics import character_error_rate
+from ocrprep.groundtruth.pairing import find_samples
+from ocrprep.groundtruth.text import read_text
+
+
+def main(folder: Path, form: str, minutes: float) -> None:
+    pages = [(sample.image, sample.layout) for sample in find_samples(folder).samples if sample.layout]
+    lines = np.cumsum([read_text(layout).count("\n") + 1 for _, layout in pages])
+    count = int(np.abs(lines - 200).argmin()) + 1
+    with tempfile.TemporaryDirectory() as scratch:
+        given, model = Path(scratch, "given"), Path(scratch, "model")
+        given.mkdir()
+        for image, layout in pages[:count]:
+            shutil.copy(image, given)
+            if form == "xml":
+                shutil.copy(layout, given)
+            else:
+                (given / f"{image.stem}.gt.txt").write_text(read_text(layout), encoding="utf-8")
+        print(ocrprep.train(given, model, minutes=minutes, say=print).summary)
+        for name, reader in (("shipped", None), ("fine-tuned", model)):
+            texts = [
+                (read_text(layout), ocrprep.read(image, model=reader, segmenter="xml").text)
+                for image, layout in pages[count:]
+            ]
+            errors = [character_error_rate(truth, found, "typography,spaces") for truth, found in texts]
+            print(f"{name}: {np.mean(errors):.1f}% on {len(errors)} other pages ({lines[count - 1]} lines given)")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), sys.argv[2], float(sys.argv[3]))
