@@ -74,7 +74,8 @@ def evaluate(
     conditions = Conditions(reading, device, max_megapixels, uuid.uuid4().hex)
     trials = _trials(cases, entrants, reading is not None)
     results = parallel_map(partial(run_trial, conditions), trials, workers, "trials" if progress else None)
-    rows, references = [], {}
+    rows: list[Row] = []
+    references: dict[str, Reference] = {}
     for case, group in groupby(results, lambda result: result.item.case):
         try:
             page_rows, reference = _score_page(case, list(group), fold)
@@ -166,10 +167,9 @@ def _score_page(case: Case, results: list[Result], fold: str) -> tuple[list[Row]
     reference = _reference(case, results)
     blank = Finding(pixel_scores=any_finding.blank_scores, text=None if any_finding.text is None else "")
     findings = [result.value or blank for result in by_label.values()]
+    estimates = estimated_errors([finding.text or "" for finding in findings], [finding.merit for finding in findings])
     rows = []
-    for (label, result), finding, estimate in zip(
-        by_label.items(), findings, estimated_errors([finding.merit for finding in findings]), strict=True
-    ):
+    for (label, result), finding, estimate in zip(by_label.items(), findings, estimates, strict=True):
         text = None if finding.text is None else tidy(finding.text)
         scores = text_metrics(reference.text, text, fold) if reference and text is not None else {}
         if text is not None:
@@ -199,8 +199,8 @@ def _basis(rows: list[Row], references: dict[str, Reference], measure: str) -> l
     notes = []
     if measure == "estimate":
         notes.append(
-            "This ranking is an estimate, from the recogniser's confidence and the amount of text found, and uses no "
-            "ground truth. It is the share of text by which a method falls short of each page's best reading."
+            "This ranking is an estimate, made without ground truth. On each page, the readings with the most text and "
+            "the highest confidence stand in for it, so errors that all methods share are not counted."
         )
     if number := counts["reading of the mask"]:
         notes.append(

@@ -29,7 +29,7 @@ def telling_window(gray: Gray) -> Window:
     outlines = cv2.morphologyEx(local, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8))
     text, disputed = (
         cv2.boxFilter(plane, cv2.CV_32F, size, anchor=(0, 0), borderType=cv2.BORDER_CONSTANT)
-        for plane in (outlines, local ^ overall)
+        for plane in (outlines, cv2.absdiff(local, overall))
     )
     _, _, _, (x, y) = cv2.minMaxLoc(text * text * np.sqrt(disputed.clip(0.01, 0.3)))
     left, top = min(x * factor, gray.shape[1] - width), min(y * factor, gray.shape[0] - height)

@@ -11,7 +11,7 @@ from ocrprep.errors import UsageError
 from ocrprep.parameters import unknown
 
 BASELINE = "none"
-DEFAULT_METHODS = ("neural", "combined", "sauvola", "gatos", "su", "otsu")
+DEFAULT_METHODS = ("neural", "combined", "su", "sauvola", "flatten+otsu", "otsu")
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ Basis = Literal["transcription", "reading of the mask"]
 
 LABELS = (
     text_metrics.LABELS
-    | {"estimate": "Estimated shortfall", "confidence": "Confidence"}
+    | {"estimate": "Estimated character error", "confidence": "Confidence"}
     | {name: metric.label for name, metric in pixel_metrics.METRICS.items()}
 )
 TEXT_ERRORS = (*text_metrics.ERRORS, "estimate")

@@ -47,6 +47,7 @@ def legend(evaluation: Evaluation) -> str:
     headings = ranking_cells(evaluation)[0]
     meanings = {
         "CER": "character error, %",
+        "Estimate": "character error against each page's most trusted readings, %",
         "WER": "word error, %",
         "F": "F-measure of the pixels, %",
         "ms/MP": "time to binarize a megapixel",

@@ -112,7 +112,8 @@ def run_trial(conditions: Conditions, trial: Trial) -> Finding:
         from ocrprep.pipeline import read_page
 
         reading = read_page(replace(page.scan, image=output), conditions.reading)
-        finding.text, finding.confidence, finding.merit = reading.text, reading.confidence, merit(reading)
+        finding.text, finding.confidence = reading.text, reading.confidence
+        finding.merit = merit(reading, conditions.reading.engine)
     return finding
 
 
