@@ -87,12 +87,21 @@ def test_agreement_knows_which_way_is_better():
     assert (found.methods, found.within_pages, found.same_winner) == pytest.approx((1, 1, 2))
 
 
+@pytest.mark.parametrize("pages", [7, 20])
+def test_one_disaster_does_not_hide_a_steady_lead(pages):
+    errors = np.arange(pages, dtype=float)
+    assert differ(errors, errors + np.array([80] + [1] * (pages - 1)))
+    assert not differ(errors, errors) and not differ(errors, errors + np.array([80] + [0] * (pages - 1)))
+
+
 def test_statistics_agree_with_scipy():
     rng = np.random.default_rng(0)
     for _ in range(40):
         first, second = rng.integers(0, 9, (2, 10)) + np.array([[0], [2]])
         assert spearman(first, second) == pytest.approx(stats.spearmanr(first, second).statistic)
-        assert differ(first, second) == (stats.ttest_rel(first, second).pvalue < 0.05)
+        flipped = stats.permutation_test([(first - second)[:8]], np.mean, permutation_type="samples")
+        assert differ(first[:8], second[:8]) == (flipped.pvalue < 0.05)
+        assert differ(first[:5], second[:5]) == (stats.ttest_rel(first[:5], second[:5]).pvalue < 0.05)
     scores = rng.normal(20, 5, 100)
     assert bootstrap_interval(scores) == pytest.approx(
         stats.norm.interval(0.95, scores.mean(), stats.sem(scores)), 0.01

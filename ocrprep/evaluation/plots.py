@@ -6,11 +6,11 @@ import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, NullFormatter
+from matplotlib.ticker import FixedLocator, FuncFormatter, NullFormatter
 from matplotlib.transforms import Bbox
 
 from ocrprep.evaluation.entrants import BASELINE
-from ocrprep.evaluation.results import LABELS, Evaluation, higher_is_better
+from ocrprep.evaluation.results import LABELS, TEXT_ERRORS, Evaluation, higher_is_better
 
 BLUE, ORANGE, GREY = "#1f5fa8", "#c8500a", "#a9b1ba"
 Label = tuple[str, float, float]
@@ -47,8 +47,8 @@ def draw_time_and_quality(axes: Axes, evaluation: Evaluation) -> None:
         if standing.seconds_per_megapixel is None or standing.method == BASELINE:
             name = "grey page" if standing.method == BASELINE else standing.method
             axes.axhline(quality, color=GREY, linestyle="--", linewidth=1)
-            place = {"transform": axes.get_yaxis_transform(), "ha": "right", "va": "bottom"}
-            axes.text(1, quality, name, color="#59636e", fontsize=8, parse_math=False, **place)  # type: ignore[arg-type]
+            place = {"transform": axes.get_yaxis_transform(), "ha": "left", "va": "bottom"}
+            axes.text(0.01, quality, name, color="#59636e", fontsize=8, parse_math=False, **place)  # type: ignore[arg-type]
             continue
         time = 1000 * standing.seconds_per_megapixel
         axes.plot([time, time], standing.interval or (quality, quality), color="#d3dae3", linewidth=1, zorder=1)
@@ -57,6 +57,8 @@ def draw_time_and_quality(axes: Axes, evaluation: Evaluation) -> None:
         front += [(time, quality)] * standing.on_front
     if front:
         axes.step(*zip(*sorted(front), strict=True), where="post", color=ORANGE, linewidth=1)
+    if measure in TEXT_ERRORS:
+        _spread_low_errors(axes)
     axes.set_title(f"{'Higher' if higher_is_better(measure) else 'Lower'} and further left is better", fontsize=9)
     _label_points(axes, labels)
 
@@ -69,9 +71,16 @@ def draw_pixels_and_reading(axes: Axes, evaluation: Evaluation) -> None:
     labels = [(method, each["f_measure"], each["cer"]) for method, each in means]
     axes.scatter([x for _, x, _ in labels], [y for _, _, y in labels], s=25, color=BLUE)
     axes.margins(0.04)
+    _spread_low_errors(axes)
     axes.set(xlabel=LABELS["f_measure"], ylabel=LABELS["cer"])
     axes.set_title("Small dots are single pages", fontsize=9)
     _label_points(axes, labels)
+
+
+def _spread_low_errors(axes: Axes) -> None:
+    """The methods that matter lie close together, far below the failures."""
+    axes.set_yscale("symlog", linthresh=2, linscale=0.5)
+    axes.yaxis.set(major_locator=FixedLocator([0, 1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 70, 100]), major_formatter="{x:g}")
 
 
 def _label_points(axes: Axes, labels: list[Label]) -> None:

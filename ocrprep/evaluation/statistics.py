@@ -1,5 +1,8 @@
 """Intervals, ties and rank correlations over a collection's pages."""
 
+from functools import cache
+from itertools import product
+
 import numpy as np
 from scipy.special import stdtrit
 
@@ -17,11 +20,25 @@ def bootstrap_interval(scores: Array) -> tuple[float, float]:
 
 
 def differ(first: Array, second: Array) -> bool:
-    """Whether a paired t-test tells two methods apart at 5%. A bootstrap would do so too readily on few pages."""
+    """Whether the gaps between two methods' scores on the same pages tell them apart at 5%.
+
+    On a few pages, one disaster would hide a steady lead from a t-test, so the gaps' signs are flipped instead. That
+    can never reach 5% on fewer than six pages, and is not needed on many.
+    """
     gaps = first - second
     if len(gaps) < 2:
         return False
+    if 6 <= len(gaps) <= 50:
+        return bool(np.mean(np.abs(_signs(len(gaps)) @ gaps) >= abs(gaps.sum()) - 1e-9) < 0.05)
     return bool(abs(gaps.mean()) > stdtrit(len(gaps) - 1, 0.975) * gaps.std(ddof=1) / np.sqrt(len(gaps)) + 1e-9)
+
+
+@cache
+def _signs(count: int) -> Array:
+    """Every way to flip that many signs, or a seeded sample of them."""
+    if count <= 13:
+        return np.array(list(product((1.0, -1.0), repeat=count)))
+    return np.random.default_rng(0).choice((1.0, -1.0), (2**13, count))
 
 
 def places(losses: Array) -> Array:
@@ -34,4 +51,4 @@ def spearman(first: Array, second: Array) -> float | None:
     ranks = [places(side) - places(-side) for side in (first, second)]  # centred, with ties at their mean
     if len(first) < 3 or not all(side.any() for side in ranks):
         return None
-    return float(np.corrcoef(*ranks)[0, 1])
+    return float(np.corrcoef(np.array(ranks, float))[0, 1])
