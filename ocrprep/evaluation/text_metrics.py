@@ -15,6 +15,7 @@ from ocrprep.evaluation.folding import folded
 from ocrprep.evaluation.segmentation import characters, words
 
 Pair = tuple[str, str]  # from the truth and as found; "" stands opposite what is missing or extra
+_FEW_EDITS = 64  # with a hint, RapidFuzz widens a band around the diagonal instead of filling the whole table
 
 LABELS = {
     "cer": "Character error",
@@ -73,7 +74,7 @@ def text_metrics(truth: str, found: str, fold: str = "none") -> dict[str, float]
     """Every score in LABELS."""
     truth, found = folded(truth, fold), folded(found, fold)
     first, second = characters(truth), characters(found)
-    edits = Levenshtein.editops(*_numbered(first, second))
+    edits = Levenshtein.editops(*_numbered(first, second), score_hint=_FEW_EDITS)
     counts = CharacterCounts(len(first), len(second), sum(block.size for block in edits.as_matching_blocks()))
     return {
         "cer": _rate(len(edits), len(first)),
@@ -93,7 +94,7 @@ def aligned_characters(truth: str, found: str, fold: str = "none") -> list[Pair]
     """
     first, second = characters(folded(truth, fold)), characters(folded(found, fold))
     pairs: list[Pair] = []
-    for step in Levenshtein.opcodes(*_numbered(first, second)):
+    for step in Levenshtein.opcodes(*_numbered(first, second), score_hint=_FEW_EDITS):
         left, right = first[step.src_start : step.src_end], second[step.dest_start : step.dest_end]
         pairs += zip(left or [""] * len(right), right or [""] * len(left), strict=True)
     return pairs
@@ -125,7 +126,7 @@ def per_character(pairs: Iterable[Pair]) -> dict[str, CharacterCounts]:
 
 
 def _error_rate(truth: Sequence[str], found: Sequence[str]) -> float:
-    return _rate(Levenshtein.distance(*_numbered(truth, found)), len(truth))
+    return _rate(Levenshtein.distance(*_numbered(truth, found), score_hint=_FEW_EDITS), len(truth))
 
 
 def _rate(edits: int, length: int) -> float:
