@@ -192,6 +192,7 @@ def test_blank_and_tiny_pages_with_empty_truth_have_finite_scores(tmp_path):
         ({"engine": "none"}, "needs masks"),
         ({"rank_by": "fmeasure"}, "did you mean 'f_measure'"),
         ({"engine": "other"}, "unknown engine"),
+        ({"model": "gone"}, "no such model folder"),
         ({"device": "tpu"}, "unknown device"),
     ],
 )

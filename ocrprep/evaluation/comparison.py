@@ -64,6 +64,8 @@ def evaluate(
     if device == "cuda" and not scheduler:
         providers(device)
     workers = Workers(jobs, scheduler, time_limit)
+    if model and not Path(model).is_dir():
+        raise UsageError(f"{model}: no such model folder")
     model = str(Path(model).absolute()) if model else None
     reading = None
     if engine != "none":
