@@ -19,7 +19,7 @@ import ocrprep
 from ocrprep import OcrprepError, UsageError
 from ocrprep.batch import pool, runner
 from ocrprep.batch.destination import Destination, targets_for
-from ocrprep.batch.inputs import Input
+from ocrprep.batch.inputs import Input, find_inputs
 from ocrprep.batch.records import save_output
 from ocrprep.settings import Settings
 
@@ -304,3 +304,9 @@ def test_records_of_version_1_stay_readable(tmp_path):
     record.write_text(json.dumps({"format_version": 1, "written": written, "last": last}))
     save_output(output, b"new")
     assert output.read_bytes() == b"new"
+
+
+def test_a_mask_beside_its_page_is_no_page(tmp_path):
+    for name in ("a.jpg", "a.gt.png", "b_gt.png"):
+        (tmp_path / name).touch()
+    assert [entry.path.name for entry in find_inputs([str(tmp_path)], None)] == ["a.jpg", "b_gt.png"]

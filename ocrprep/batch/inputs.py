@@ -13,6 +13,7 @@ from pathlib import Path
 
 from ocrprep.batch.records import written_from
 from ocrprep.errors import InputError, UsageError
+from ocrprep.groundtruth.names import describe
 from ocrprep.sources.kinds import HEADER_BYTES, IMAGE_NAME, kind_of
 
 # Not worth a look inside. Camera raw files and Photoshop's look like TIFF, but show only a thumbnail.
@@ -128,7 +129,10 @@ def _walk(
     except OSError as error:
         yield Input(folder, shown, place, str(error.strerror).lower())
         return
-    for entry in entries:
+    images = [file for entry in entries if (file := describe(Path(entry.name))) and file.kind == "image"]
+    pages = {file.key for file in images if not file.marked}
+    masks = {file.path.name for file in images if file.marked and file.key in pages}
+    for entry in (entry for entry in entries if entry.name not in masks):
         path, name = folder / entry.name, os.path.join(shown, entry.name)
         if os.path.isdir(entry):
             yield from _walk(path, name, (*place, entry.name), output, (*above, real))
