@@ -87,6 +87,13 @@ def fading(page: Array, size: float, rng: random.Random) -> Array:
     return paper - (paper - page) * kept
 
 
+def washing_out(page: Array, size: float, rng: random.Random) -> Array:
+    """Whole areas faded almost to nothing, beside others at full strength. The letters stay sharp."""
+    kept = np.clip(0.35 + 0.45 * clouds(page.shape, size * rng.uniform(4, 20), rng), rng.uniform(0.08, 0.25), 1)
+    paper = cv2.blur(cv2.dilate(page, np.ones((int(size) | 1,) * 2, np.uint8)), (9, 9))
+    return paper - (paper - page) * kept
+
+
 def bleed_through(
     page: Array, size: float, rng: random.Random, back: Array | None = None, offset: int | None = None
 ) -> Array:

@@ -51,7 +51,8 @@ def matched(rows: Sequence[Sequence[str]], transcription: str) -> list[tuple[int
     ]
     readings = [" ".join(rows[place][run]) for place, run in runs]
     errors = cdist(truths, readings, scorer=Levenshtein.normalized_distance, processor=_letters)
-    matches, taken = [], set()
+    matches = []
+    taken: set[tuple[int, int]] = set()
     while errors.size and errors.min() < _MOST_ERROR - 0.1:
         truth, found = np.unravel_index(errors.argmin(), errors.shape)
         (place, run), lengths = runs[found], sorted(len(_letters(text)) for text in (truths[truth], readings[found]))

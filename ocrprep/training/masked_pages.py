@@ -46,14 +46,19 @@ class Patches:
         if rng.random() < 0.04:
             return MaskedPage(defects.to_bytes(empty_page((SIDE, SIDE), 12, rng)), np.zeros((SIDE, SIDE), np.uint8))
         page, mask, size = self._made(rng) if rng.random() < self._synthetic else self._real(rng)
-        if rng.random() < 0.12:
-            page = defects.fading(page, size, rng)
-        if rng.random() < 0.45:
+        washed = rng.random() < 0.13
+        if washed or rng.random() < 0.08:
+            page = (defects.washing_out if washed else defects.fading)(page, size, rng)
+        if rng.random() < 0.5 and not washed:
             back = _window(rng, rng.choice(self._pages).ink, zoom=rng.uniform(0.7, 1.5))[0] if self._pages else mask
             if self._sheets and rng.random() < 0.3:
                 back = _window(rng, rng.choice(self._sheets)[0].ink, zoom=1)[0]
             page = defects.bleed_through(page, size * rng.uniform(0.4, 1.3), rng, defects.to_lightness(back))
-        if rng.random() < 0.7:
+        if rng.random() < 0.1:
+            page = defects.stain(page, size, rng)
+        if washed:
+            page = page + defects.grain(page.shape, rng) * rng.uniform(0, 0.015)
+        elif rng.random() < 0.7:
             page = defects.weather(page, 0.6 * size, rng, 0.6)
         if rng.random() < 0.17:
             beyond = _beyond_the_edge(rng)
