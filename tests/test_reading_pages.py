@@ -9,6 +9,9 @@ from pages import BASE, PARAGRAPHS, base, curled, error, on_a_desk, photograph, 
 
 import ocrprep
 from ocrprep.formats import render
+from ocrprep.layout.order import reading_order
+from ocrprep.layout.reading import Reading, ReadWord
+from ocrprep.layout.textline import straight_line
 from ocrprep.synthesis import defects, plain_page
 
 
@@ -184,3 +187,16 @@ def test_the_classical_chain(degrees):
 
 def test_boxes_finds_text_of_several_sizes():
     assert text_of(columned(2), segmenter="boxes") == " ".join(["News from the harbour", *PARAGRAPHS[:2]])
+
+
+@pytest.mark.parametrize("side", ["left", "right"])
+def test_a_note_joined_to_its_line_is_parted_at_the_margin(side):
+    def reading(y, texts, start):
+        spans = [ReadWord(text, 100 * place, 100 * place + 90, 1) for place, text in enumerate(texts)]
+        return Reading(straight_line(start, start + spans[-1].end, y, 10), spans)
+
+    body = ["words", "of", "the", "body", "text", "here"]
+    readings = [reading(25 * row, body, 100) for row in range(9)]
+    readings[4] = reading(100, ["Margin", *body], 0) if side == "left" else reading(100, [*body, "Margin"], 100)
+    rows = [" ".join(part.text for part in row) for block in reading_order(readings, 0) for row in block]
+    assert rows == [" ".join(body)] * 9 + ["Margin"]

@@ -88,7 +88,7 @@ def _fill_bold_letters(gray: Gray, chance: Gray, chance_of: Callable[[Gray], Gra
     if min(gray.shape) < 2 * _BOLD:
         return
     small = cv2.resize(gray, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
-    level, dark = cv2.threshold(small, 0, 1, cv2.THRESH_BINARY_INV | cv2.THRESH_OTSU)
+    _, dark = cv2.threshold(small, 0, 1, cv2.THRESH_BINARY_INV | cv2.THRESH_OTSU)
     depth = cv2.distanceTransform(dark, cv2.DIST_C, 3)
     _, labels, boxes, _ = cv2.connectedComponentsWithStats(dark)
     afar: dict[int, Gray] = {}
@@ -98,11 +98,15 @@ def _fill_bold_letters(gray: Gray, chance: Gray, chance_of: Callable[[Gray], Gra
             continue
         window = np.s_[top - 1 : top + height + 1, left - 1 : left + width + 1]
         own = labels[window] == index
+        near = np.s_[4 * (top - 1) : 4 * (top + height + 1), 4 * (left - 1) : 4 * (left + width + 1)]
+        grown = cv2.dilate(own.view(np.uint8), np.ones((3, 3), np.uint8))
+        letter = cv2.resize(grown, gray[near].shape[::-1], interpolation=cv2.INTER_NEAREST) > 0
+        shades = gray[near][letter]
+        ink, paper = np.percentile(shades, [15, 99])
+        if np.mean(np.abs(shades - (ink + paper) / 2) < 0.25 * (paper - ink)) > 0.1:
+            continue  # a blot or a stain, which has no clean edge
         shrink = 1 << max(0, int(np.log2(depth[window][own].max() / 2.5)))
         if shrink not in afar:
             afar[shrink] = _at_scale(small, chance_of, 1 / shrink)
         if afar[shrink][window][own].mean() > 150:
-            window = np.s_[4 * (top - 1) : 4 * (top + height + 1), 4 * (left - 1) : 4 * (left + width + 1)]
-            grown = cv2.dilate(own.view(np.uint8), np.ones((3, 3), np.uint8))
-            letter = cv2.resize(grown, gray[window].shape[::-1], interpolation=cv2.INTER_NEAREST) > 0
-            chance[window][letter] = 255 * (gray[window][letter] <= level + 0.3 * (np.percentile(small, 90) - level))
+            chance[near][letter] = 255 * (shades < (ink + paper) / 2)

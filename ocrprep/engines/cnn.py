@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
@@ -11,11 +12,13 @@ import numpy as np
 from ocrprep.arrays import Array, Gray
 from ocrprep.engines.decoding import Decoder, probabilities
 from ocrprep.engines.language import shipped_language
-from ocrprep.layout.ink import looks_inverted, strip_ink
+from ocrprep.layout.ink import looks_inverted, looks_solid, strip_ink
 from ocrprep.layout.reading import Reading, ReadWord
 from ocrprep.layout.textline import FRAME, StripShape, TextLine, whole_frames
 from ocrprep.modelfolder import open_model
 from ocrprep.runtime import on_threads, open_session
+
+_DOUBTFUL = 0.85
 
 
 class Recogniser:
@@ -36,7 +39,7 @@ class Recogniser:
         return forwards > 0.03 and self._doubt(gray, [line.reversed() for line in sample]) < 0.7 * forwards - 0.01
 
     def _doubt(self, gray: Gray, lines: Sequence[TextLine]) -> float:
-        clarities = on_threads(lambda line: _clarity(self._look(gray, line)[1]), lines)
+        clarities = on_threads(lambda line: _clarity(self._look(gray, line, self.shape)[1]), lines)
         return 1 - float(np.mean(clarities)) if lines else 0.0
 
     def run(self, ink: Array, output: str = "output") -> Array:
@@ -44,8 +47,23 @@ class Recogniser:
         return self._session.run([output], {"input": whole_frames(ink)[None, :, :, None]})[0][0, 0]
 
     def _read_line(self, gray: Gray, line: TextLine) -> Reading:
-        ink, chances = self._look(gray, line)
-        shape, clarity = self.shape, _clarity(chances)
+        """Read the line, and then its doubtful words once more, larger."""
+        reading = self._reading(gray, line, self.shape)
+        words = reading.words
+        doubtful = [place for place, word in enumerate(words) if word.confidence < _DOUBTFUL]
+        if not doubtful or reading.clarity < 0.85:  # on handwriting a second reading only loses
+            return reading
+        first, last = max(doubtful[0] - 1, 0), min(doubtful[-1] + 1, len(words) - 1)
+        start, end = words[first].start if first else 0, words[last].end if last < len(words) - 1 else line.length
+        closer = self._reading(
+            gray, line.part(start, max(end, start + 1)), replace(self.shape, body=1.13 * self.shape.body)
+        )
+        again = [word._replace(start=word.start + start, end=word.end + start) for word in closer.words]
+        return replace(reading, words=_surer(words, again))
+
+    def _reading(self, gray: Gray, line: TextLine, shape: StripShape) -> Reading:
+        ink, chances = self._look(gray, line, shape)
+        clarity = _clarity(chances)
         words = self._decoder.trusting(min(0.5, 0.25 + 1 - clarity)).words(chances)
         inked = np.flatnonzero(ink[round(shape.middle - 0.6 * shape.body) : -len(ink) // 4].max(axis=0) > 0.45)
         gaps = [(word.last + after.first + 1) * FRAME / 2 for word, after in pairwise(words)]
@@ -61,12 +79,34 @@ class Recogniser:
             placed.append(ReadWord(unicodedata.normalize("NFC", word.text), start, end, word.chance))
         return Reading(line, placed, clarity)
 
-    def _look(self, gray: Gray, line: TextLine) -> tuple[Array, Array]:
+    def _look(self, gray: Gray, line: TextLine, shape: StripShape) -> tuple[Array, Array]:
         """A line's ink and each frame's chances. A line that may be white on black is tried both ways."""
-        strip = line.cut(gray, self.shape)
-        inks = [strip_ink(shade, self.shape) for shade in (strip, 255 - strip)[: 1 + looks_inverted(strip, self.shape)]]
+        strip = line.cut(gray, shape)
+        in_doubt = looks_inverted(strip, shape) or looks_solid(strip, shape)
+        inks = [strip_ink(shade, shape) for shade in (strip, 255 - strip)[: 1 + in_doubt]]
+        for ink in inks if line.length < 1.6 * line.size else ():  # beside a drop capital stand other lines
+            ink[:, : round(shape.margin) - 1] = ink[:, 1 - round(shape.margin) :] = 0
         looks = [(ink, probabilities(self.run(ink))) for ink in inks]
         return looks[0] if len(looks) == 1 else max(looks, key=lambda look: _yield(look[1]))
+
+
+def _surer(words: list[ReadWord], again: list[ReadWord]) -> list[ReadWord]:
+    """For each stretch of the line that both readings part from the rest, the one with more confidence."""
+    stretches: list[tuple[list[ReadWord], list[ReadWord]]] = []
+    reached = -np.inf
+    for word, side in sorted([(w, 0) for w in words] + [(w, 1) for w in again], key=lambda item: item[0].start):
+        inset = min(0.3 * (word.end - word.start), 2)
+        if word.start + inset >= reached:
+            stretches.append(([], []))
+        stretches[-1][side].append(word)
+        reached = max(reached, word.end - inset)
+
+    def sureness(stretch: list[ReadWord]) -> float:
+        return min((word.confidence for word in stretch), default=0)
+
+    return [
+        w for one, other in stretches for w in (other if 0 < sureness(one) < min(_DOUBTFUL, sureness(other)) else one)
+    ]
 
 
 def _peaks(chances: Array) -> Array:

@@ -14,6 +14,7 @@ from ocrprep.engines.language import LanguageModel, extended, symbol
 _SURE, _WORTH_TRYING = 0.95, 0.01  # chances in one frame
 _BEAM, _BEAM_DEPTH = 6, 2e-3  # how many spellings are followed, and how much less likely than the best they may be
 _ODD_CASE = 0.25  # the prior of a capital after a small letter, or of a small letter after two capitals
+_CAPITAL = 0.5  # the prior of a capital in the middle of a sentence
 _HIGHEST_COST = 9.0  # no letter is ruled out
 
 # A spelling in the beam is a list, for speed: its chance on paths that end in a blank and in its last character,
@@ -77,12 +78,15 @@ class Decoder:
         for character in f" {previous} ".replace("  ", " "):
             context = extended(context, self._symbols[character])
         beam: Beam = {" ": [1.0, 0.0, 1.0, context, ()]}
+        mid_sentence = previous[-1:].islower()
         for frame in span:
             beam = self._advanced(beam, frame, options[frame])
         weights: dict[str, float] = defaultdict(float)
         for text, (blank, letter, prior, context, _) in beam.items():
             if text[-1] != " " and not ends_line:  # a line may end in the middle of a word
                 prior *= self._prior(text, context, " ")
+            if mid_sentence and text[1:2].isupper():
+                prior *= _CAPITAL
             weights[text.strip()] += (blank + letter) * prior
         best, total = max(weights, key=weights.__getitem__), sum(weights.values()) + 1e-300
         covered = sum(blank + letter for blank, letter, *_ in beam.values())

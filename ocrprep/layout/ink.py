@@ -25,6 +25,11 @@ def looks_inverted(strip: Gray, shape: StripShape, share: float = 0.1) -> bool:
     return bool(np.mean(excess > 8) > share + np.mean(excess < -8))
 
 
+def looks_solid(strip: Gray, shape: StripShape) -> bool:
+    """Whether the line is nearly all dark, as a black band is that fits its white letters tightly."""
+    return _quantile(strip[_core(shape)], 0.6) < 0.4 * _quantile(strip, 0.9)
+
+
 def strip_ink(strip: Gray, shape: StripShape) -> Array:
     """Paper as 0 and ink as about 1, whatever the lighting."""
     core, body = _core(shape), shape.body

@@ -18,11 +18,8 @@ from ocrprep.textsize import text_height
 from ocrprep.tiling import run_tiled
 
 _FIRST_LOOK, _LARGEST_LOOK = 2.5e6, 40e6  # pixels
-import os
-
-_LEVEL, _PEAK = eval(
-    os.environ.get("LV", "0.2,0.45")
-)  # generous, since the recogniser is better at telling faint text from show-through
+# Generous, since the recogniser is better at telling faint text from show-through.
+_LEVEL, _PEAK = 0.2, 0.45
 _HEADLINE = 3 * BEST_SIZE  # text above this size is found on a smaller copy of the page
 
 

@@ -16,6 +16,7 @@ from ocrprep.textsize import odd, reduce
 
 _PAPER, _INK_DEPTH = 235, 190  # the evened page that the network is shown
 _MOST_GAIN = 7
+_BENEFIT_OF_DOUBT = 100  # of 255: what is left of a mark on a line of text that the network rejects
 _GLANCE = StripShape(stretch=0.5)
 
 
@@ -40,10 +41,10 @@ def cleaned(gray: Gray, lines: list[TextLine], device: str = "auto") -> Gray:
     # Headlines and white letters on black do not survive flattening, so there the network sees the page as it is.
     as_is = _unflattenable(gray, lines, size)
     chance = ink_chance(np.where(as_is, gray, cv2.subtract(np.full_like(gray, _PAPER), darkness)), None, device)
-    gate = cv2.convertScaleAbs(cv2.dilate(chance, np.ones((3, 3), np.uint8)), alpha=GATE)
+    gate = cv2.convertScaleAbs(cv2.dilate(chance, np.ones((3, 3), np.uint8)), alpha=2)
     on_text = _painted(gray.shape, [line.part(-line.size, line.length + line.size) for line in lines], 1, 1.25)
-    kept = cv2.multiply(darkness, np.maximum(gate, on_text * np.uint8(FLOOR)), scale=1.2 / 255)
-    ink = np.where(as_is, chance, cv2.addWeighted(kept, 1 - MIX, chance, MIX, 0))
+    kept = cv2.multiply(darkness, np.maximum(gate, on_text * np.uint8(_BENEFIT_OF_DOUBT)), scale=1.2 / 255)
+    ink = np.where(as_is, chance, cv2.addWeighted(kept, 0.7, chance, 0.3, 0))
     return ~_with_specks_paled(ink, on_text, size) if lines else ~ink
 
 
@@ -94,9 +95,3 @@ def without_borders(bitmap: Gray, size: float) -> Gray:
     border[labels[[0, -1]]] = border[labels[:, [0, -1]]] = True
     border &= boxes[:, 2:4].max(axis=1) > 8 * size
     return np.where(border[labels], 255, bitmap).astype(np.uint8) if border[1:].any() else bitmap
-
-
-import os
-
-GATE, MIX = float(os.environ.get("GATE", 2)), float(os.environ.get("MIX", 0.3))
-FLOOR = int(os.environ.get("FLOOR", 100))

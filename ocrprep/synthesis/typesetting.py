@@ -18,7 +18,7 @@ from ocrprep.synthesis.typefaces import X_HEIGHT, Glyph, Typeface, built_in_type
 HEIGHT, BASELINE, MARGIN = 4 * X_HEIGHT, 58, X_HEIGHT
 _KIND_SHARES = {"serif": 0.35, "sans": 0.22, "mono": 0.15, "till": 0.15, "script": 0.07, "blackletter": 0.06}
 _COMMON_FACES = re.compile(
-    r"liberation|nimbus|dejavu|termes|heros|schola|c059|carlito|courier|old.?standard|cmunrm|fell|garamond|fraktur"
+    r"built-in|liberation|nimbus|dejavu|termes|heros|schola|c059|carlito|courier|old.?standard|cmunrm|fell|garamond|fraktur"
 )
 _LIGATURES = {"fi": "ﬁ", "fl": "ﬂ", "ff": "ﬀ", "ſt": "ﬅ"}
 
@@ -52,7 +52,7 @@ class Styles:
 
     def __init__(self, faces: Sequence[Typeface] = ()) -> None:
         self._faces: dict[str, list[Typeface]] = defaultdict(list)
-        for face in faces or [built_in_typeface()]:
+        for face in [*faces, built_in_typeface()]:
             common = _COMMON_FACES.search(face.name)
             self._faces[face.kind] += [face] * (4 if face.is_plain else 1) * (4 if common else 1)
 
