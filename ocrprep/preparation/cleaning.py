@@ -1,5 +1,7 @@
 """White paper and dark ink, with every pixel left where it is."""
 
+from itertools import pairwise
+
 import cv2
 import numpy as np
 
@@ -8,6 +10,7 @@ from ocrprep.binarizers.learned import ink_chance
 from ocrprep.engines import open_engine
 from ocrprep.layout.clutter import without_clutter
 from ocrprep.layout.ink import looks_inverted
+from ocrprep.layout.reading import Reading, ReadWord
 from ocrprep.layout.textline import StripShape, TextLine, usual_size
 from ocrprep.paper import closed, divided, enlarge
 from ocrprep.pipeline import find_lines
@@ -16,7 +19,7 @@ from ocrprep.textsize import odd, reduce
 
 _PAPER, _INK_DEPTH = 235, 190  # the evened page that the network is shown
 _MOST_GAIN = 7
-_BENEFIT_OF_DOUBT = 100  # of 255: what is left of a mark on a line of text that the network rejects
+_BENEFIT_OF_DOUBT = 190  # of 255: what is left of a mark that the network rejects, on text too small for it
 _GLANCE = StripShape(stretch=0.5)
 
 
@@ -29,7 +32,17 @@ def text_lines(gray: Gray, device: str = "auto") -> list[TextLine]:
     settings = Settings(device=device)
     engine = open_engine(settings)
     readings = without_clutter(engine.read(gray, find_lines(gray, settings, engine)), gray.shape)
-    return [reading.line.part(reading.words[0].start, reading.words[-1].end) for reading in readings]
+    return [reading.line.part(run[0].start, run[-1].end) for reading in readings for run in _runs(reading)]
+
+
+def _runs(reading: Reading) -> list[list[ReadWord]]:
+    """A line's words in groups that wide gaps part, without doubtful crumbs."""
+    runs = [[reading.words[0]]]
+    for before, word in pairwise(reading.words):
+        if word.start - before.end > 3 * reading.line.size:
+            runs.append([])
+        runs[-1].append(word)
+    return [run for run in runs if any(word.confidence > 0.6 or len(word.text) > 2 for word in run)]
 
 
 def cleaned(gray: Gray, lines: list[TextLine], device: str = "auto") -> Gray:
@@ -42,8 +55,12 @@ def cleaned(gray: Gray, lines: list[TextLine], device: str = "auto") -> Gray:
     as_is = _unflattenable(gray, lines, size)
     chance = ink_chance(np.where(as_is, gray, cv2.subtract(np.full_like(gray, _PAPER), darkness)), None, device)
     gate = cv2.convertScaleAbs(cv2.dilate(chance, np.ones((3, 3), np.uint8)), alpha=2)
-    on_text = _painted(gray.shape, [line.part(-line.size, line.length + line.size) for line in lines], 1, 1.25)
-    kept = cv2.multiply(darkness, np.maximum(gate, on_text * np.uint8(_BENEFIT_OF_DOUBT)), scale=1.2 / 255)
+    on_text = _painted(
+        gray.shape, [line.part(-0.3 * line.size, line.length + 0.4 * line.size) for line in lines], 1, 1.15
+    )
+    kept = cv2.multiply(
+        darkness, np.maximum(gate, on_text * np.uint8(_BENEFIT_OF_DOUBT if size < 19 else 0)), scale=1.2 / 255
+    )
     ink = np.where(as_is, chance, cv2.addWeighted(kept, 0.7, chance, 0.3, 0))
     return ~_with_specks_paled(ink, on_text, size) if lines else ~ink
 
@@ -66,6 +83,7 @@ def _evened(darkness: Gray, lines: list[TextLine], size: float) -> Gray:
     usual = float(np.median(deepest[on_lines > 0])) if on_lines.any() else _INK_DEPTH
     near = cv2.blur(on_lines, (7, 7))
     depth = (cv2.blur(deepest * on_lines, (7, 7)) + 0.01 * usual) / (near + 0.01)
+    depth = np.minimum(1.3 * depth, np.maximum(depth, usual))  # ordinary unevenness is left alone
     noise = float(np.median(darkness[::5, ::5]))
     gain = np.minimum(_INK_DEPTH / np.maximum(depth - noise, 3 * noise + 1), _MOST_GAIN)
     above_noise = cv2.subtract(darkness, np.full_like(darkness, noise))
