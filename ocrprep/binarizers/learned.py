@@ -22,7 +22,7 @@ _BOLD = 24  # dark areas this wide are judged again from afar
 
 
 @binarizer(family="learned", paper="Ronneberger and others 2015")
-def neural(gray: Gray, threshold: Fraction = 0.5, model: str | None = None, device: str = "auto") -> Bitmap:
+def neural(gray: Gray, threshold: Fraction = 0.35, model: str | None = None, device: str = "auto") -> Bitmap:
     """A U-Net that tells ink from paper, stains, show-through and borders."""
     return _bitmap(ink_chance(gray, model, device), threshold)
 

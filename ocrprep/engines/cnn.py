@@ -51,13 +51,17 @@ class Recogniser:
         reading = self._reading(gray, line, self.shape)
         words = reading.words
         doubtful = [place for place, word in enumerate(words) if word.confidence < _DOUBTFUL]
-        if not doubtful or reading.clarity < 0.85:  # on handwriting a second reading only loses
+        crowded = len(reading.text) * line.size > 1.7 * line.length  # condensed type leaves too few frames a letter
+        if not doubtful or (reading.clarity < 0.85 and not crowded):  # on handwriting a second reading only loses
             return reading
         first, last = max(doubtful[0] - 1, 0), min(doubtful[-1] + 1, len(words) - 1)
         start, end = words[first].start if first else 0, words[last].end if last < len(words) - 1 else line.length
-        closer = self._reading(
-            gray, line.part(start, max(end, start + 1)), replace(self.shape, body=1.13 * self.shape.body)
+        larger = (
+            replace(self.shape, stretch=1.45 * self.shape.stretch)
+            if crowded
+            else replace(self.shape, body=1.13 * self.shape.body)
         )
+        closer = self._reading(gray, line.part(start, max(end, start + 1)), larger)
         again = [word._replace(start=word.start + start, end=word.end + start) for word in closer.words]
         return replace(reading, words=_surer(words, again))
 

@@ -47,7 +47,7 @@ def _rows(boxes: Array, shape: tuple[int, ...]) -> list[Array]:
     """Groups of boxes whose middles touch once each is drawn out sideways, each from left to right."""
     smeared = np.zeros(shape, np.uint8)
     for left, top, width, height in boxes.tolist():
-        reach, middle, half = round(0.55 * height), top + height // 2, max(1, round(0.2 * height))
+        reach, middle, half = round(0.8 * max(height, _HEIGHT)), top + height // 2, max(1, round(0.2 * height))
         smeared[middle - half : middle + half, max(0, left - reach) : left + width + reach] = 1
     _, labels = cv2.connectedComponents(smeared, connectivity=4)
     groups = labels[boxes[:, 1] + boxes[:, 3] // 2, boxes[:, 0]]

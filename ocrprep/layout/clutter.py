@@ -13,12 +13,7 @@ def without_clutter(readings: list[Reading], shape: tuple[int, ...]) -> list[Rea
     usual = float(np.quantile([r.clarity for r in readings], 0.5, weights=lengths, method="inverted_cdf"))
     kept = [reading for reading in readings if _is_text(reading, usual)]
     if not any(sum(map(str.isalnum, reading.text)) > 3 for reading in kept):  # specks, or a picture, or a page number
-        alone = len(readings) < 3
-        kept = [
-            r
-            for r in kept
-            if (r.text.strip("-—.()[] ").isdigit() and r.clarity > 0.9) or (alone and any(map(str.isalnum, r.text)))
-        ]
+        kept = [reading for reading in kept if _stands_alone(reading, shape)]
     return _without_facing_page(kept, shape)
 
 
@@ -28,6 +23,14 @@ def _is_text(reading: Reading, usual: float) -> bool:
     if not letters:
         return reading.clarity > 0.9
     return reading.clarity > max(0.45, usual - (0.3 if letters < 4 else 0.36))
+
+
+def _stands_alone(reading: Reading, shape: tuple[int, ...]) -> bool:
+    """Whether a few characters, with no other text about, are a crop, a page number or a short word."""
+    text = reading.text.strip("-—.()[] ")
+    if reading.line.size > 0.12 * min(shape):
+        return any(map(str.isalnum, text))
+    return min(word.confidence for word in reading.words) > (0.45 if text.isdigit() else 0.8 if len(text) > 1 else 1)
 
 
 def _without_facing_page(readings: list[Reading], shape: tuple[int, ...]) -> list[Reading]:

@@ -72,6 +72,9 @@ def _judged(pieces: list[Piece], x: float) -> _Gutter | None:
     if not left or not right:
         return None
     near_left, near_right = _nearest(left, x), _nearest(right, x)
+    gap = min(piece.left for piece in near_right) - max(piece.right for piece in near_left)
+    if max(len(near_left), len(near_right)) < 4 and gap < 1.5 * pieces[0].size:
+        return None  # word gaps that happen to lie one above the other
     top, bottom = pieces[0].y, pieces[-1].y
     figures = sum(_is_figure(piece.text) for piece in pieces)
     if _is_prose(near_left) and _is_prose(near_right) and figures < 0.4 * max(len(near_left), len(near_right)):

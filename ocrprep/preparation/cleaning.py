@@ -67,10 +67,9 @@ def cleaned(gray: Gray, lines: list[TextLine], device: str = "auto") -> Gray:
 
 def _with_specks_paled(ink: Gray, on_text: Gray, size: float) -> Gray:
     """Small marks away from all text turn pale: an engine passes over them, and a person can still see them."""
-    labels: Array
     factor = max(1, round(size / 6))
     marks = cv2.dilate((reduce(ink, factor) > 40).view(np.uint8), np.ones((3, 3), np.uint8))
-    _, labels, boxes, _ = cv2.connectedComponentsWithStats(marks)
+    labels, boxes = _components(marks)
     large = np.append(False, boxes[1:, 2:4].max(axis=1) * factor > 5 * size)
     return np.where(on_text | enlarge(large[labels].view(np.uint8), ink), ink, ink // 4)
 
@@ -98,6 +97,11 @@ def _unflattenable(gray: Gray, lines: list[TextLine], size: float) -> Array:
     return _painted(gray.shape, wider, 1, 1.5) > 0
 
 
+def _components(ink: Array) -> tuple[Array, Array]:
+    _, labels, boxes, _ = cv2.connectedComponentsWithStats(ink)
+    return labels, boxes
+
+
 def _painted(shape: tuple[int, ...], lines: list[TextLine], zoom: float, reach: float) -> Gray:
     canvas = np.zeros(shape, np.uint8)
     for line in lines:
@@ -107,8 +111,7 @@ def _painted(shape: tuple[int, ...], lines: list[TextLine], zoom: float, reach: 
 
 def without_borders(bitmap: Gray, size: float) -> Gray:
     """A page that is already bitonal loses only the large black areas that touch its edge."""
-    labels: Array
-    _, labels, boxes, _ = cv2.connectedComponentsWithStats(~bitmap)
+    labels, boxes = _components(~bitmap)
     border = np.zeros(len(boxes), bool)
     border[labels[[0, -1]]] = border[labels[:, [0, -1]]] = True
     border &= boxes[:, 2:4].max(axis=1) > 8 * size
