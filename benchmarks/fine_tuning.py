@@ -1,7 +1,7 @@
 """Fine-tuning on one hand: python benchmarks/fine_tuning.py FOLDER xml|text MINUTES
 
 The first pages, up to about 200 lines, are given to `train`, with their XML or with one .gt.txt each. The rest are
-read before and after, along the lines in their XML, since a transcription need not cover its whole image.
+read before and after, along those lines in their XML that are transcribed.
 """
 
 import shutil
@@ -12,9 +12,25 @@ from pathlib import Path
 import numpy as np
 
 import ocrprep
+from ocrprep.engines.cnn import Recogniser
 from ocrprep.evaluation.text_metrics import character_error_rate
+from ocrprep.groundtruth.layout_xml import read_layout
 from ocrprep.groundtruth.pairing import find_samples
 from ocrprep.groundtruth.text import read_text
+from ocrprep.layout.drawn import drawn_lines
+from ocrprep.sources import load_image
+
+
+def error(pages: list[tuple[Path, Path]], model: Path | None) -> float:
+    truths, readings = [], []
+    for image, path in pages:
+        gray, layout = load_image(image, luma=True), read_layout(path)
+        lines = [line for region in drawn_lines(gray, layout) for line in region]
+        for truth, line in zip(layout.lines, lines, strict=True):
+            if truth.text and line:
+                truths.append(truth.text)
+                readings.append(Recogniser(model).read(gray, [line])[0].text)
+    return character_error_rate("\n".join(truths), "\n".join(readings), "typography")
 
 
 def main(folder: Path, form: str, minutes: float) -> None:
@@ -32,12 +48,7 @@ def main(folder: Path, form: str, minutes: float) -> None:
                 (given / f"{image.stem}.gt.txt").write_text(read_text(layout), encoding="utf-8")
         print(ocrprep.train(given, model, minutes=minutes, say=print).summary)
         for name, reader in (("shipped", None), ("fine-tuned", model)):
-            texts = [
-                (read_text(layout), ocrprep.read(image, model=reader, segmenter="xml").text)
-                for image, layout in pages[count:]
-            ]
-            errors = [character_error_rate(truth, found, "typography,spaces") for truth, found in texts]
-            print(f"{name}: {np.mean(errors):.1f}% on {len(errors)} other pages ({lines[count - 1]} lines given)")
+            print(f"{name}: {error(pages[count:], reader):.1f}% on the other pages ({lines[count - 1]} lines given)")
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import signal
 import subprocess
 import sys
@@ -81,7 +82,7 @@ def test_fine_tuning_adds_characters_resumes_and_spares_the_old_model(tmp_path):
     model, checkpoint = tmp_path / "model", tmp_path / "model.checkpoint.npz"
     model.mkdir()
     (model / "model.json").write_text("an earlier model")
-    arguments = ["train", tmp_path / "pages", "-o", model, "--minutes", "0.4"]
+    arguments = ["train", tmp_path / "pages", "-o", model, "--minutes", "0.5"]
     with subprocess.Popen([*COMMAND, *arguments], stderr=subprocess.DEVNULL) as process:
         while not checkpoint.exists() and process.poll() is None:
             time.sleep(0.1)
@@ -92,7 +93,7 @@ def test_fine_tuning_adds_characters_resumes_and_spares_the_old_model(tmp_path):
     assert done.returncode == 0
     for message in ("Resuming", "New characters: ω", "Aligned the text with 12 of 12 lines", "whole pages"):
         assert message in done.stderr
-    assert "% before" in done.stdout.decode()
+    assert float(re.search(r"([\d.]+)% before", done.stdout.decode())[1]) < 6  # only the new letter was wrong
     assert tree(tmp_path / "model.previous-1") == {"model.json": b"an earlier model"}
     assert "ω" in ocrprep.read(base(), model=model).text
 

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
-import ocrprep.models
 from ocrprep import __version__
 from ocrprep.batch import BatchOptions
 from ocrprep.batch.destination import Destination, Target, targets_for
@@ -20,6 +19,7 @@ from ocrprep.batch.summary import Summary, warn
 from ocrprep.batch.target_run import Batch, Step, TargetRun, weight_of
 from ocrprep.batch.tasks import Tasks, content_digest
 from ocrprep.errors import InputError, UsageError
+from ocrprep.modelfolder import shipped
 from ocrprep.sources import page_count
 from ocrprep.sources.selection import parse_ranges, select_pages
 
@@ -121,7 +121,7 @@ def _task_count(inputs: list[Input], options: BatchOptions) -> int | None:
 
 def _recipe(job: Job, options: BatchOptions) -> str:
     """A digest of everything but the input that shapes a result."""
-    folders = [Path(folder) for folder in (*ocrprep.models.__path__, *job.model_paths())]
+    folders = [Path(folder) for folder in (shipped(""), *job.model_paths())]
     files = (file for folder in folders for file in sorted([folder, *folder.glob("*"), *folder.glob("*/*")]))
     used = [file for file in files if file.is_file() and file.suffix not in (".h5", ".md", ".py", ".pyc")]
     return digest_of([__version__, job, options.pages, content_digest(used)])

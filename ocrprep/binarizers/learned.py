@@ -18,6 +18,7 @@ from ocrprep.textsize import text_size
 from ocrprep.tiling import run_tiled
 
 _WIDEST_STROKE = 12  # pixels; a page with wider strokes is shrunk for the network
+_FAINTEST_MARK = 12  # of 255, in darkness
 _BOLD = 24  # dark areas this wide are judged again from afar
 
 
@@ -62,6 +63,8 @@ def _chance(session: Any, kind: str, gray: Gray) -> Gray:
     classical = curkovic(gray) if kind == "hybrid" else None
     dark = darkness(gray)
     ink = ink_darkness(dark)
+    if cv2.minMaxLoc(cv2.blur(dark, (2, 2)))[1] - np.median(dark[::5, ::5]) < _FAINTEST_MARK and np.ptp(gray) < 64:
+        return np.zeros_like(gray)  # only the paper's grain
 
     def features(window: tuple[slice, slice]) -> Array:
         return pixel_features(gray[window], dark[window], ink, None if classical is None else classical[window])

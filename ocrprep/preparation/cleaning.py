@@ -19,7 +19,7 @@ from ocrprep.textsize import odd, reduce
 
 _PAPER, _INK_DEPTH = 235, 190  # the evened page that the network is shown
 _MOST_GAIN = 7
-_BENEFIT_OF_DOUBT = 190  # of 255: what is left of a mark that the network rejects, on text too small for it
+_BENEFIT_OF_DOUBT = 220  # of 255: what is left of a mark that the network rejects, on very small or faded text
 _GLANCE = StripShape(stretch=0.5)
 
 
@@ -50,18 +50,18 @@ def cleaned(gray: Gray, lines: list[TextLine], device: str = "auto") -> Gray:
     size = usual_size(lines) if lines else 24
     window = odd(0.9 * size, least=11)
     paper = np.minimum(closed(cv2.blur(gray, (3, 3)), window), closed(gray, window))
-    darkness = _evened(~divided(gray, paper), lines, size)
+    darkness, faded = _evened(~divided(gray, paper), lines, size)
     # Headlines and white letters on black do not survive flattening, so there the network sees the page as it is.
     as_is = _unflattenable(gray, lines, size)
     chance = ink_chance(np.where(as_is, gray, cv2.subtract(np.full_like(gray, _PAPER), darkness)), None, device)
-    gate = cv2.convertScaleAbs(cv2.dilate(chance, np.ones((3, 3), np.uint8)), alpha=2)
+    gate = cv2.convertScaleAbs(cv2.dilate(chance, np.ones((3, 3), np.uint8)), alpha=5)
     on_text = _painted(
         gray.shape, [line.part(-0.3 * line.size, line.length + 0.4 * line.size) for line in lines], 1, 1.15
     )
-    kept = cv2.multiply(
-        darkness, np.maximum(gate, on_text * np.uint8(_BENEFIT_OF_DOUBT if size < 19 else 0)), scale=1.2 / 255
-    )
-    ink = np.where(as_is, chance, cv2.addWeighted(kept, 0.7, chance, 0.3, 0))
+    excused = on_text if size < 19 else on_text & faded
+    kept = cv2.multiply(darkness, np.maximum(gate, excused * np.uint8(_BENEFIT_OF_DOUBT)), scale=1.2 / 255)
+    kept = cv2.GaussianBlur(kept, (0, 0), 0.028 * size)  # joins the dots of a needle printer
+    ink = np.where(as_is, chance, cv2.addWeighted(kept, 0.9, chance, 0.1, 0))
     return ~_with_specks_paled(ink, on_text, size) if lines else ~ink
 
 
@@ -74,19 +74,21 @@ def _with_specks_paled(ink: Gray, on_text: Gray, size: float) -> Gray:
     return np.where(on_text | enlarge(large[labels].view(np.uint8), ink), ink, ink // 4)
 
 
-def _evened(darkness: Gray, lines: list[TextLine], size: float) -> Gray:
-    """The darkness, amplified until the ink along every stretch of every line is equally deep."""
+def _evened(darkness: Gray, lines: list[TextLine], size: float) -> tuple[Gray, Gray]:
+    """The darkness, amplified until the ink along every line is about equally deep, and where it had faded."""
     factor = max(1, round(size / 4))
     deepest = reduce(cv2.dilate(cv2.blur(darkness, (3, 3)), np.ones((odd(size / 2), odd(size)), np.uint8)), factor)
     on_lines = _painted(deepest.shape, lines, 1 / factor, 0.3).astype(np.float32)
-    usual = float(np.median(deepest[on_lines > 0])) if on_lines.any() else _INK_DEPTH
+    usual = float(np.quantile(deepest[on_lines > 0], 0.8)) if on_lines.any() else _INK_DEPTH
     near = cv2.blur(on_lines, (7, 7))
     depth = (cv2.blur(deepest * on_lines, (7, 7)) + 0.01 * usual) / (near + 0.01)
-    depth = np.minimum(1.3 * depth, np.maximum(depth, usual))  # ordinary unevenness is left alone
+    faded = depth < 0.55 * usual
+    depth = np.where(faded, depth, np.minimum(1.3 * depth, np.maximum(depth, usual)))  # some unevenness is normal
     noise = float(np.median(darkness[::5, ::5]))
-    gain = np.minimum(_INK_DEPTH / np.maximum(depth - noise, 3 * noise + 1), _MOST_GAIN)
+    gain = np.minimum(_INK_DEPTH / np.maximum(depth - noise, 1.5 * noise + 1), _MOST_GAIN)
     above_noise = cv2.subtract(darkness, np.full_like(darkness, noise))
-    return cv2.multiply(above_noise, enlarge(cv2.convertScaleAbs(gain, alpha=32), darkness), scale=1 / 32)
+    evened = cv2.multiply(above_noise, enlarge(cv2.convertScaleAbs(gain, alpha=32), darkness), scale=1 / 32)
+    return evened, enlarge(faded.view(np.uint8), darkness)
 
 
 def _unflattenable(gray: Gray, lines: list[TextLine], size: float) -> Array:

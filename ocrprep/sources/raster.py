@@ -1,6 +1,7 @@
 """Image files, decoded by Pillow."""
 
 import itertools
+import logging
 import os
 import warnings
 from collections.abc import Iterator
@@ -20,6 +21,8 @@ from ocrprep.sources.scan import Scan
 _PLUGINS = {"JPEG2000": "Jpeg2K", "WEBP": "WebP"}
 _SUBFILE_TYPE, _BITS_PER_SAMPLE, _PHOTOMETRIC, _RESOLUTION_UNIT = 254, 258, 262, 296  # TIFF tags
 _THUMBNAIL_OR_MASK = 0b101
+
+logging.getLogger("PIL.TiffImagePlugin").setLevel(logging.CRITICAL)  # it logs the errors that it then raises
 
 
 class RasterFile:

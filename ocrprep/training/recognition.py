@@ -66,9 +66,9 @@ class Recognition(Task):
         if self._base:
             base = self._base.loaded_into(self._reader(self._base.description["alphabet"]))
             *hidden, kernel, bias = base.get_weights()
+            # A new character starts as the mean of the others, and so is never the likeliest.
             extra = (0, len(self.added))
-            kernel = np.pad(kernel, [(0, 0)] * 3 + [extra])
-            network.set_weights([*hidden, kernel, np.pad(bias, extra, constant_values=-3)])
+            network.set_weights([*hidden, np.pad(kernel, [(0, 0)] * 3 + [extra], "mean"), np.pad(bias, extra, "mean")])
         return network
 
     def _reader(self, alphabet: str) -> keras.Model:
