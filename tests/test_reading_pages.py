@@ -200,3 +200,13 @@ def test_a_note_joined_to_its_line_is_parted_at_the_margin(side):
     readings[4] = reading(100, ["Margin", *body], 0) if side == "left" else reading(100, [*body, "Margin"], 100)
     rows = [" ".join(part.text for part in row) for block in reading_order(readings, 0) for row in block]
     assert rows == [" ".join(body)] * 9 + ["Margin"]
+
+
+def test_a_faded_word_keeps_its_whole_box():
+    page = base()
+    word = ocrprep.read(page).pages[0].words[1]
+    faded = page[word.box.top : word.box.bottom, word.box.left + 8 : word.box.right]
+    faded[:] = 255 - (255 - faded) // 3
+    again = ocrprep.read(page).pages[0].words[1]
+    assert again.text == word.text
+    assert again.box == pytest.approx(word.box, abs=12)

@@ -69,7 +69,7 @@ class Recogniser:
         ink, chances = self._look(gray, line, shape)
         clarity = _clarity(chances)
         words = self._decoder.trusting(min(0.5, 0.25 + 1 - clarity)).words(chances)
-        inked = np.flatnonzero(ink[round(shape.middle - 0.6 * shape.body) : -len(ink) // 4].max(axis=0) > 0.45)
+        depths = ink[round(shape.middle - 0.6 * shape.body) : -len(ink) // 4].max(axis=0)
         gaps = [(word.last + after.first + 1) * FRAME / 2 for word, after in pairwise(words)]
         placed = []
         for word, (lowest, highest) in zip(
@@ -78,8 +78,12 @@ class Recogniser:
             lowest = max(lowest, word.first * FRAME - 0.9 * shape.body)
             highest = min(highest, word.last * FRAME + 1.4 * shape.body)
             lowest, highest = min(lowest, word.first * FRAME), max(highest, (word.last + 1) * FRAME)
-            own = inked[np.searchsorted(inked, lowest) : np.searchsorted(inked, highest)]
-            start, end = line.along(np.array([own[0], own[-1] + 1] if len(own) else [lowest, highest]), shape).tolist()
+            own = depths[int(lowest) : int(highest) + 1]
+            inked = np.flatnonzero(own >= min(0.45, 0.45 * own.max(), own.max())) + int(
+                lowest
+            )  # a faded word has its own depth
+            extent = min(inked[0], (word.first + 1) * FRAME), max(inked[-1] + 1, word.last * FRAME)
+            start, end = line.along(np.array(extent), shape).tolist()
             placed.append(ReadWord(unicodedata.normalize("NFC", word.text), start, end, word.chance))
         return Reading(line, placed, clarity)
 
