@@ -58,11 +58,11 @@ def findings(evaluation: Evaluation) -> dict[str, str]:
 def prediction(evaluation: Evaluation) -> str:
     bitonal = [each for each in evaluation.standings if "f_measure" in each.means and each.method != "auto"]
     by_pixels = sorted(bitonal, key=lambda each: -each.means["f_measure"])
-    close = [each.means["cer"] for each in bitonal if each.means["f_measure"] > by_pixels[0].means["f_measure"] - 5]
+    close = [each.means["cer"] for each in by_pixels[1:6]]
     return textwrap.fill(
         "F-measure weeds out bad binarizers, but is a weak guide among good ones. On `damaged`, the best by F-measure, "
         f"`{by_pixels[0].method}`, is number {bitonal.index(by_pixels[0]) + 1} of {len(bitonal)} by character error, "
-        f"and the {len(close)} methods within 5 points of its F-measure range from {min(close):.1f} to "
+        f"and the next {len(close)} by F-measure range from {min(close):.1f} to "
         f"{max(close):.1f} in character error. The first table has the correlations.",
         120,
     )
