@@ -23,6 +23,12 @@ def closed(gray: Gray, side: int, shape: int = cv2.MORPH_RECT, widest: int = WID
     return enlarge(cv2.morphologyEx(reduce(gray, factor), cv2.MORPH_CLOSE, brush), gray)
 
 
+def closed_despite_noise(gray: Gray, side: int, blur: int) -> Gray:
+    """The blur keeps noise from lifting the result, but alone it would draw a line along every sharp border."""
+    paper = closed(cv2.blur(gray, box(blur, gray)), side)
+    return cv2.min(paper, closed(gray, side), dst=paper)
+
+
 def enlarge(small: Array, like: Array) -> Array:
     return cv2.resize(small, like.shape[1::-1], interpolation=cv2.INTER_LINEAR)
 
@@ -33,9 +39,7 @@ def paper_window(size: TextSize) -> int:
 
 def estimate_paper(gray: Gray, window: int) -> Gray:
     """It follows the sharp edges of stains, shadows and scanner borders, and passes over bold letters."""
-    paper = closed(cv2.blur(gray, box(window // 10, gray)), window)
-    # The blur keeps noise from lifting the estimate, but alone it would draw a line along every sharp border.
-    cv2.min(paper, closed(gray, window), dst=paper)
+    paper = closed_despite_noise(gray, window, window // 10)
     _restore_under_solid_ink(paper, window)
     return paper
 
