@@ -1,11 +1,9 @@
 """Threads and devices: how many cores this process may use, and where its networks run."""
 
 import os
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from ocrprep.errors import InputError, SetupError, UsageError
 
@@ -14,8 +12,6 @@ if TYPE_CHECKING:
 
 DEVICES = ("auto", "cpu", "cuda")
 _limit: int | None = None
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 
 def core_count() -> int:
@@ -33,14 +29,6 @@ def limit_threads(count: int) -> None:
     global _limit
     _limit = count
     cv2.setNumThreads(count)
-
-
-def on_threads(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
-    """Map over items on this process's cores."""
-    if thread_count() == 1 or len(items) < 2:
-        return [function(item) for item in items]
-    with ThreadPoolExecutor(thread_count()) as pool:
-        return list(pool.map(function, items))
 
 
 def check_device(device: str) -> None:

@@ -15,20 +15,21 @@ from samples import ocrprep as command
 import ocrprep
 from ocrprep.alphabet import ALPHABET, label
 from ocrprep.engines.decoding import Decoder
-from ocrprep.engines.language import shipped_language
+from ocrprep.engines.language import LanguageModel, shipped_language
 from ocrprep.synthesis import plain_page
+from ocrprep.training.language import best_share, write_n_grams
 
 needs_tesseract = pytest.mark.skipif(not shutil.which("tesseract"), reason="the Tesseract program is not installed")
 
 
-def decode(*frames):
+def decode(*frames, alphabet=ALPHABET, language=None):
     """Each frame is a character, or a dict of characters' chances; "" is the blank, and one follows each frame."""
-    chances = np.zeros((2 * len(frames), len(ALPHABET) + 1), np.float32)
+    chances = np.zeros((2 * len(frames), len(alphabet) + 1), np.float32)
     chances[1::2, 0] = 1
     for row, frame in zip(chances[::2], frames, strict=True):
         for character, chance in (frame if isinstance(frame, dict) else {frame: 1}).items():
-            row[ALPHABET.index(character) + 1 if character else 0] = chance
-    return Decoder(ALPHABET, shipped_language()).words(chances)
+            row[alphabet.index(character) + 1 if character else 0] = chance
+    return Decoder(alphabet, language or shipped_language()).words(chances)
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -50,6 +51,16 @@ def test_language_settles_a_doubtful_letter():
 def test_language_prefers_no_digit_to_another(first, second):
     (word,) = decode(*"18", {first: 0.52, second: 0.48}, "2")
     assert (word.text, word.chance) == (f"18{first}2", pytest.approx(0.52, abs=0.01))
+
+
+def test_a_collection_in_another_script_has_its_own_spellings(tmp_path):
+    text = "το λιμανι ειχε ενα τειχος και το τειχος ειχε πεσει"
+    write_n_grams(text, tmp_path)
+    share = best_share(tmp_path, "το τειχος και το λιμανι")
+    frames = *"λιμ", {"": 0.45, "α": 0.55}, {"τ": 0.55, "ν": 0.45}, "ι"
+    (word,) = decode(*frames, alphabet="".join(sorted(set(text))), language=LanguageModel(tmp_path, share))
+    assert word.text == "λιμανι"
+    assert share > 0.5 > best_share(tmp_path, BASE)
 
 
 def test_a_line_of_blanks_has_no_words():

@@ -58,7 +58,8 @@ def test_a_tiny_model_is_trained_from_nothing_exported_and_reads(tmp_path):
     )
     assert result.before > 50 > 10 > result.after
     assert ocrprep.read(plain_page("2048 73 951"), model=model).text == "2048 73 951\n"
-    assert set(tree(model)) == {"model.json", "model.onnx", "model.weights.h5", "report.txt", "confusions.png"}
+    files = {"model.json", "model.onnx", "model.weights.h5", "keys.npy", "costs.npy", "report.txt", "confusions.png"}
+    assert set(tree(model)) == files
     assert "precision" in (model / "report.txt").read_text("utf-8")
     assert not list(tmp_path.glob("*.npz"))
 

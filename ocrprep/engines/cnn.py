@@ -11,12 +11,13 @@ import numpy as np
 
 from ocrprep.arrays import Array, Gray
 from ocrprep.engines.decoding import Decoder, probabilities
-from ocrprep.engines.language import shipped_language
+from ocrprep.engines.language import language_of
 from ocrprep.layout.ink import looks_inverted, looks_solid, strip_ink
 from ocrprep.layout.reading import Reading, ReadWord
 from ocrprep.layout.textline import FRAME, StripShape, TextLine, whole_frames
 from ocrprep.modelfolder import open_model
-from ocrprep.runtime import on_threads, open_session
+from ocrprep.parallel import parallel_map
+from ocrprep.runtime import open_session
 
 _DOUBTFUL = 0.85
 
@@ -26,11 +27,11 @@ class Recogniser:
         folder = open_model(model, "recogniser")
         self.alphabet: str = folder.description["alphabet"]
         self.shape = StripShape(**folder.description["strip"])
-        self._decoder = Decoder(self.alphabet, shipped_language())
+        self._decoder = Decoder(self.alphabet, language_of(folder))
         self._session = open_session(folder.graph, device, threads=1)  # lines, not layers, are spread over the cores
 
     def read(self, gray: Gray, lines: Sequence[TextLine]) -> list[Reading]:
-        return on_threads(partial(self._read_line, gray), lines)
+        return parallel_map(partial(self._read_line, gray), lines)
 
     def is_backwards(self, gray: Gray, lines: Sequence[TextLine]) -> bool:
         longest = sorted(lines, key=lambda line: -line.length / line.size)[: max(6, len(lines) // 2)]
@@ -39,7 +40,7 @@ class Recogniser:
         return forwards > 0.03 and self._doubt(gray, [line.reversed() for line in sample]) < 0.7 * forwards - 0.01
 
     def _doubt(self, gray: Gray, lines: Sequence[TextLine]) -> float:
-        clarities = on_threads(lambda line: _clarity(self._look(gray, line, self.shape)[1]), lines)
+        clarities = parallel_map(lambda line: _clarity(self._look(gray, line, self.shape)[1]), lines)
         return 1 - float(np.mean(clarities)) if lines else 0.0
 
     def run(self, ink: Array, output: str = "output") -> Array:

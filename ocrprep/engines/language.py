@@ -11,20 +11,23 @@ from pathlib import Path
 import numpy as np
 
 from ocrprep.alphabet import ALPHABET, searchable
-from ocrprep.modelfolder import open_model
+from ocrprep.errors import InputError
+from ocrprep.modelfolder import ModelFolder, open_model
 
 ORDER = 7
 STEP = 0.06  # stored costs count in these many nats
 MIXER = 0x9E3779B97F4A7C15  # an n-gram's key is the top half of its symbols, as one number, times this
 KEYS, COSTS = "keys.npy", "costs.npy"
+OWN_SHARE = "own_language"  # in a recogniser's description: the say of the n-grams in its folder, from 0 to 1
 _SYMBOLS = {character: place for place, character in enumerate(sorted(set(ALPHABET.lower())), 2)}
 _UNSEEN = 200  # steps
 _MASKS = [(1 << 8 * length) - 1 for length in range(ORDER + 1)]
 
 
 def symbol(character: str) -> int:
-    """A number from 1 to 255; 1 stands for every character outside the shipped alphabet."""
-    return _SYMBOLS.get("0" if character.isdigit() else searchable(character).lower()[0], 1)
+    """A number from 2 to 255. Characters outside the shipped alphabet share the last 64."""
+    folded = "0" if character.isdigit() else searchable(character).lower()[0]
+    return _SYMBOLS.get(folded, 192 + ord(folded) % 64)
 
 
 def extended(context: int, following: int) -> int:
@@ -33,10 +36,20 @@ def extended(context: int, following: int) -> int:
 
 
 class LanguageModel:
-    def __init__(self, folder: Path) -> None:
-        self._keys = memoryview(np.load(folder / KEYS, mmap_mode="r"))
-        self._costs, self._fallbacks = (memoryview(row) for row in np.load(folder / COSTS, mmap_mode="r"))
-        self.cost = lru_cache(maxsize=1 << 14)(self._cost)
+    """The n-grams in a folder. If their `share` is less than 1, the shipped ones have the rest of the say."""
+
+    def __init__(self, folder: Path, share: float = 1) -> None:
+        try:
+            self._keys = memoryview(np.load(folder / KEYS, mmap_mode="r"))
+            self._costs, self._fallbacks = (memoryview(row) for row in np.load(folder / COSTS, mmap_mode="r"))
+        except (OSError, ValueError, EOFError) as error:
+            raise InputError(f"{folder}: {KEYS} or {COSTS} is missing or damaged") from error
+
+        def blended(context: int, following: int) -> float:
+            own, general = self._cost(context, following), shipped_language().cost(context, following)
+            return -math.log(share * math.exp(-own) + (1 - share) * math.exp(-general))
+
+        self.cost = lru_cache(maxsize=1 << 14)(blended if share < 1 else self._cost)
 
     def _find(self, gram: int) -> int:
         key = gram * MIXER >> 32 & 0xFFFFFFFF
@@ -58,3 +71,9 @@ class LanguageModel:
 @lru_cache
 def shipped_language() -> LanguageModel:
     return LanguageModel(open_model(None, "language", needs=KEYS).path)
+
+
+def language_of(recogniser: ModelFolder) -> LanguageModel:
+    """A recogniser that was trained on a collection also knows that collection's spellings."""
+    share = recogniser.description.get(OWN_SHARE)
+    return LanguageModel(recogniser.path, share) if share else shipped_language()

@@ -4,26 +4,36 @@ import json
 import random
 import sys
 from collections.abc import Iterable
+from itertools import accumulate
 from pathlib import Path
 
 import numpy as np
 
 from ocrprep.alphabet import label
 from ocrprep.arrays import Array
-from ocrprep.engines.language import COSTS, KEYS, MIXER, ORDER, STEP, symbol
+from ocrprep.engines.language import COSTS, KEYS, MIXER, ORDER, STEP, LanguageModel, extended, shipped_language, symbol
 from ocrprep.groundtruth.text import read_text
 from ocrprep.modelfolder import DESCRIPTION, FORMAT_VERSION
 from ocrprep.synthesis.texts import Texts
 
 _FEWEST = (1, 1, 1, 2, 3, 4, 5)  # how often an n-gram of each length must occur to be kept
 _DISCOUNT = 0.9
+_SHARES = (0.03, 0.1, 0.2, 0.35, 0.5, 0.7, 0.9)
 
 
 def write_language_model(texts: Iterable[str], folder: Path) -> None:
-    """Absolute discounting, pruned, with the weight of what was pruned passed down to shorter contexts."""
     text, rng = label(" ".join(texts)), random.Random(0)
     figures = Texts([text])  # novels have few numbers, and would make them seem unlikely
     text += " " + " ".join(figures.business(rng, 60) for _ in range(len(text) // 1500))
+    folder.mkdir(parents=True, exist_ok=True)
+    write_n_grams(text, folder)
+    description = {"kind": "language", "order": ORDER, "format_version": FORMAT_VERSION}
+    (folder / DESCRIPTION).write_text(json.dumps(description, indent=1) + "\n", encoding="utf-8")
+
+
+def write_n_grams(text: str, folder: Path) -> None:
+    """Absolute discounting. A long text's are pruned, with the weight of what was pruned passed to shorter contexts."""
+    fewest, text = _FEWEST if len(text) > 300_000 else (1,) * ORDER, f" {text} ".ljust(ORDER)
     symbols = np.frombuffer(text.translate({ord(c): symbol(c) for c in set(text)}).encode("latin-1"), np.uint8)
     running = np.zeros(len(symbols) + 1, np.uint64)
     grams, chances = [np.zeros(1, np.uint64)], [np.array([1 / 256])]
@@ -34,7 +44,7 @@ def write_language_model(texts: Iterable[str], folder: Path) -> None:
         contexts = np.searchsorted(grams[-1], seen >> np.uint64(8)).clip(max=len(grams[-1]) - 1)
         known = grams[-1][contexts] == seen >> np.uint64(8)
         totals = np.bincount(contexts[known], counts[known], len(grams[-1])).clip(min=1)
-        kept = known & (counts >= _FEWEST[length - 1])
+        kept = known & (counts >= fewest[length - 1])
         seen, contexts = seen[kept], contexts[kept]
         own = (counts[kept] - _DISCOUNT) / totals[contexts]
         fallbacks.append(1 - np.bincount(contexts, own, len(totals)))
@@ -44,11 +54,18 @@ def write_language_model(texts: Iterable[str], folder: Path) -> None:
     fallbacks.append(np.ones(len(grams[-1])))
     keys, first = np.unique(np.concatenate(grams[1:]) * np.uint64(MIXER) >> np.uint64(32), return_index=True)
     costs = -np.log([np.concatenate(values[1:])[first] for values in (chances, fallbacks)]) / STEP
-    folder.mkdir(parents=True, exist_ok=True)
     np.save(folder / KEYS, keys.astype(np.uint32))
     np.save(folder / COSTS, costs.round().clip(0, 255).astype(np.uint8))
-    description = {"kind": "language", "order": ORDER, "format_version": FORMAT_VERSION}
-    (folder / DESCRIPTION).write_text(json.dumps(description, indent=1) + "\n", encoding="utf-8")
+
+
+def best_share(folder: Path, unseen: str) -> float:
+    """The say beside the shipped n-grams at which those in the folder best predict a text that they have not seen."""
+    symbols = [symbol(character) for character in f" {unseen[:20_000]}"]
+    steps = list(zip(accumulate(symbols[:-1], extended), symbols[1:], strict=True))
+    own, general = (
+        np.exp([-model.cost(*step) for step in steps]) for model in (LanguageModel(folder), shipped_language())
+    )
+    return max(_SHARES, key=lambda share: np.log(share * own + (1 - share) * general).sum())
 
 
 if __name__ == "__main__":

@@ -15,22 +15,26 @@ from ocrprep.synthesis import defects
 from ocrprep.synthesis.lines import LineSample
 
 WIDEST = 1600
-_POOL = 384  # lines drawn at a time, to be batched by width
+_POOL = 16  # a line is drawn for this many of a batch's columns, some 25 batches' worth, to be batched by width
 
 
 def augmented(sample: LineSample, shape: StripShape, rng: random.Random, severity: float) -> Array:
     """A line's ink after random damage, cut as inexactly as a line finder might."""
     gray, line = sample.image, sample.line
-    if rng.random() < 0.25:
+    if rng.random() < 0.3:
         gray = _reshaped(gray, line.size, rng)
-    if rng.random() < 0.07 * severity:
+    if rng.random() < 0.06 * severity:
         gray, line = _into_show_through(gray, line, rng)
-    if rng.random() < 0.8:
+    zoom = rng.uniform(5.5, 12) / line.size if rng.random() < 0.22 * severity else 1
+    if rng.random() < 0.8:  # small letters bear less damage before nobody can read them
+        severity *= 0.5 if zoom < 0.9 else 1
         gray = defects.to_bytes(defects.weather(defects.to_lightness(gray), line.size, rng, severity))
-    if rng.random() < 0.2 * severity and (zoom := rng.uniform(6, 12) / line.size) < 0.9:
+    if zoom < 0.9:
+        if rng.random() < 0.35:  # a fax or a photocopy, scanned small
+            gray = defects.threshold(gray, line.size, rng)
         gray = cv2.resize(gray, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
         line = TextLine(line.spine * zoom, line.size * zoom)
-    if rng.random() < 0.14 and line.size > 7.5:
+    if rng.random() < 0.13 and line.size > 7.5:
         gray = defects.threshold(gray, line.size, rng)
     elif rng.random() < 0.15 * severity:
         gray = defects.jpeg(gray, rng)
@@ -78,7 +82,7 @@ def line_batches(
     codes = {character: code for code, character in enumerate(alphabet, 1)}
     batch: list[tuple[Array, str]] = []
     while True:
-        pool = batch + [_with_room(*draw()) for _ in range(_POOL)]
+        pool = batch + [_with_room(*draw()) for _ in range(columns // _POOL)]
         batches, batch = [], []
         for ink, text in sorted(pool, key=lambda item: item[0].shape[1], reverse=rng.random() < 0.5):
             batch.append((ink, text))

@@ -202,7 +202,7 @@ def _targets(lines: list[TextLine], complete: bool) -> Array:
         if line.length < 5 * line.size:
             paint(weights, line, 0.6, 2.5)
         for end in ends.round().astype(int):  # a core that runs on joins two columns
-            cv2.circle(weights, tuple(end.tolist()), round(0.9 * line.size), [2.5], -1)
+            cv2.circle(weights, tuple(end.tolist()), round(0.9 * line.size), [3], -1)
     if not complete:
         weights[(near == 0) & (weights == 1)] = 0.5
     maps = cv2.merge([cores / np.float32(255), sizes, sideways / np.float32(255), weights])

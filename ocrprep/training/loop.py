@@ -46,6 +46,9 @@ class Task(ABC):
     def error(self, predict: Predict) -> float:
         """The error on the held-out data, in percent."""
 
+    def write_extras(self, folder: Path) -> None:  # noqa: B027
+        """Add to the model's folder and description what it needs beside the network."""
+
     def report(self, predict: Predict, summary: str, folder: Path) -> None:
         (folder / "report.txt").write_text(summary + "\n", encoding="utf-8")
 
@@ -117,7 +120,7 @@ def _schedule(step: int, spent: float) -> float:
 def _prefetched(batches: Iterator[Batch]) -> Iterator[Batch]:
     """Make batches on a second thread while the network trains."""
     with ThreadPoolExecutor(1) as pool:
-        ahead = deque(pool.submit(next, batches) for _ in range(12))
+        ahead = deque(pool.submit(next, batches) for _ in range(32))
         while True:
             ahead.append(pool.submit(next, batches))
             yield ahead.popleft().result()

@@ -23,6 +23,16 @@ class BatchNorm(layers.BatchNormalization):
         return outputs
 
 
+class AlongLine(layers.DepthwiseConv2D):
+    """A depthwise convolution of one row, stood upright while training: oneDNN then takes a quarter of the time."""
+
+    def call(self, inputs: Tensor, training: bool | None = None) -> Tensor:
+        if not training:
+            return super().call(inputs)
+        upright = ops.depthwise_conv(ops.swapaxes(inputs, 1, 2), ops.swapaxes(self.kernel, 0, 1), padding="same")
+        return ops.swapaxes(upright, 1, 2)
+
+
 def _convolve(x: Tensor, filters: int, kernel: Any = 3, strides: Any = 1, padding: str = "same") -> Tensor:
     x = layers.Conv2D(filters, kernel, strides, padding, use_bias=False)(x)
     return layers.ReLU()(BatchNorm(momentum=0.97)(x))
@@ -34,21 +44,37 @@ def _from_afar(x: Tensor, reach: int) -> Tensor:
     return layers.Concatenate()([padded[:, :, step * reach : (step - 4) * reach or None] for step in (0, 1, 3, 4)])
 
 
-def line_reader(classes: int, height: int, widths: Sequence[int], features: int, reaches: Sequence[int]) -> keras.Model:
+def _gated(x: Tensor) -> Tensor:
+    """The Conformer's convolution module (Gulati and others, 2020), whose gate also sees the line as a whole."""
+    width = x.shape[-1]
+    value, gate = (BatchNorm(momentum=0.97)(layers.Conv2D(width, 1, use_bias=False)(x)) for _ in range(2))
+    style = layers.Conv2D(width, 1, use_bias=False)(layers.GlobalAveragePooling2D(keepdims=True)(gate))
+    x = AlongLine((1, 11), padding="same", use_bias=False)(value * ops.sigmoid(gate + style))
+    return layers.Conv2D(width, 1, kernel_initializer="zeros")(layers.ReLU()(BatchNorm(momentum=0.97)(x)))
+
+
+def line_reader(
+    classes: int, height: int, widths: Sequence[int], features: int, reaches: Sequence[int], depth: int = 1
+) -> keras.Model:
     """Slides along a line and gives, for every fourth column, scores for each character and the features behind them.
 
+    Each reach is one block along the line: 1 is a plain one, more looks that far, and 0 is gated.
     Class 0 is CTC's blank.
     """
     ink = keras.Input((height, None, 1), name="ink")
     fine, middle, coarse = widths
     x = _convolve(ink, fine, 4, 2)
     x = _convolve(x, middle, 3, 2)
-    x = x + _convolve(x, middle)
+    for _ in range(depth):
+        x = x + _convolve(x, middle)
     x = _convolve(x, coarse, 3, (2, 1))
     x = x + _convolve(x, coarse)
     x = _convolve(x, features, (height // 8, 1), padding="valid")
     for reach in reaches:
-        x = x + (_convolve(x, features, (1, 3)) if reach == 1 else _convolve(_from_afar(x, reach), features, 1))
+        if reach > 1:
+            x = x + _convolve(_from_afar(x, reach), features, 1)
+        else:
+            x = x + (_convolve(x, features, (1, 3)) if reach else _gated(x))
     x = layers.Identity(name="features")(x)
     scores = layers.Conv2D(classes, 1, name="characters")(layers.Dropout(0.05)(x))
     return keras.Model(ink, scores)

@@ -23,7 +23,7 @@ class ConvolutionMuon(keras.optimizers.Optimizer):
         self._momenta = [self.add_variable_from_reference(variable, "momentum") for variable in variables]
         self._squares = [self.add_variable_from_reference(variable, "square") for variable in variables]
         kernels = [index for index, variable in enumerate(variables) if len(variable.shape) == 4]
-        self._hidden = set(kernels[1:-1])
+        self._hidden = {index for index in kernels[1:-1] if variables[index].shape[-1] > 1}  # not the depthwise ones
 
     def update_step(self, gradient: Any, variable: Any, learning_rate: Any) -> None:
         index = self._get_variable_index(variable)
@@ -39,11 +39,11 @@ class ConvolutionMuon(keras.optimizers.Optimizer):
 
     def _orthogonal(self, update: Any) -> Any:
         """The nearest semi-orthogonal matrix, scaled to the size of an Adam step."""
-        x = ops.reshape(update, (-1, update.shape[-1]))
+        x = ops.reshape(update, (1, -1, update.shape[-1]))  # as a batch of one, oneDNN multiplies a third faster
         longer = max(x.shape)
-        x = ops.cast(x / (ops.norm(x) + 1e-9), self._precision)
+        x = ops.cast(x / (ops.sqrt(ops.sum(ops.square(x))) + 1e-9), self._precision)
         a, b, c = _NEWTON_SCHULZ
         for _ in range(4):
-            gram = ops.matmul(ops.transpose(x), x)
+            gram = ops.matmul(ops.swapaxes(x, 1, 2), x)
             x = a * x + ops.matmul(x, b * gram + c * ops.matmul(gram, gram))
         return ops.reshape(ops.cast(x, update.dtype), update.shape) * (0.2 * longer**0.5)

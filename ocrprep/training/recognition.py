@@ -14,12 +14,14 @@ from rapidfuzz.distance import Levenshtein
 from ocrprep.alphabet import ALPHABET
 from ocrprep.arrays import Array
 from ocrprep.engines.decoding import best_path
+from ocrprep.engines.language import OWN_SHARE
 from ocrprep.layout.ink import strip_ink
 from ocrprep.layout.textline import StripShape, whole_frames
 from ocrprep.modelfolder import ModelFolder
 from ocrprep.synthesis.lines import LineMaker, LineSample
 from ocrprep.training.ctc import ctc_loss
 from ocrprep.training.holdout import spread
+from ocrprep.training.language import best_share, write_n_grams
 from ocrprep.training.line_batches import augmented, line_batches
 from ocrprep.training.loop import Batch, Predict, Task
 from ocrprep.training.networks import line_reader
@@ -27,7 +29,7 @@ from ocrprep.training.report import write_report
 
 SIZES: dict[str, dict[str, Any]] = {
     "tiny": {"widths": [16, 24, 32], "features": 96, "reaches": [1]},
-    "standard": {"widths": [32, 64, 96], "features": 256, "reaches": [1, 1, 4, 1, 1, 7, 1, 1]},
+    "standard": {"widths": [32, 64, 96], "features": 256, "reaches": [1, 0, 1, 4, 1, 0, 1, 7, 1, 0, 1], "depth": 2},
 }
 
 
@@ -47,7 +49,7 @@ class Recognition(Task):
         start: dict[str, Any] = base.description if base else {"alphabet": ALPHABET, "strip": asdict(StripShape())}
         self.alphabet = _extended(start["alphabet"], training)
         self.added = self.alphabet[len(start["alphabet"]) :]
-        self.description = {
+        self.description: dict[str, Any] = {
             "kind": "recogniser",
             "alphabet": self.alphabet,
             "strip": start["strip"],
@@ -55,7 +57,7 @@ class Recognition(Task):
         }
         self._shape = StripShape(**start["strip"])
         self._training = training
-        self._columns = 12_288 if size == "standard" and not 0 < len(training) < 5000 else 4096
+        self._columns = 24_576 if size == "standard" and not 0 < len(training) < 5000 else 4096
         self.held_out = spread(held_out, 700)
         self._held_out_ink = [
             whole_frames(strip_ink(s.line.cut(s.image, self._shape), self._shape)) for s in self.held_out
@@ -87,7 +89,7 @@ class Recognition(Task):
                 return augmented(sample, self._shape, rng, severity=1.5)[:, :250][:, ::-1], ""
             if not known.issuperset(sample.text):
                 return draw()
-            return augmented(sample, self._shape, rng, severity=1.0 if synthetic else 0.85), sample.text
+            return augmented(sample, self._shape, rng, severity=1.0 if synthetic else 0.7), sample.text
 
         return line_batches(draw, self.alphabet, self._columns, rng)
 
@@ -98,6 +100,11 @@ class Recognition(Task):
     def error(self, predict: Predict) -> float:
         truths = [sample.text for sample in self.held_out]
         return 100 * sum(map(Levenshtein.distance, truths, self.readings(predict))) / sum(map(len, truths))
+
+    def write_extras(self, folder: Path) -> None:
+        if self._training:
+            write_n_grams(" ".join(dict.fromkeys(sample.text for sample in self._training)), folder)
+            self.description[OWN_SHARE] = best_share(folder, " ".join(sample.text for sample in self.held_out))
 
     def report(self, predict: Predict, summary: str, folder: Path) -> None:
         write_report([sample.text for sample in self.held_out], self.readings(predict), summary, folder)

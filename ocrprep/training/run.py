@@ -78,6 +78,7 @@ def train(
     draft = output.with_name(f".{output.name}.draft")
     shutil.rmtree(draft, ignore_errors=True)
     draft.mkdir(parents=True)
+    task.write_extras(draft)
     write_model(network, task.description, draft, (inputs for inputs, _ in islice(task.batches(random.Random(0)), 12)))
     session = open_session(draft / GRAPH, "cpu")
     task.report(lambda batch: session.run(["output"], {"input": batch})[0], result.summary, draft)
