@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 import pytest
 from pages import error
+from PIL import ImageFont
 
 import ocrprep
 from ocrprep.engines.cnn import Recogniser
@@ -16,10 +17,11 @@ from ocrprep.synthesis import defects
 from ocrprep.synthesis.lines import LineMaker
 from ocrprep.synthesis.pages import LAYOUTS, PageMaker
 from ocrprep.synthesis.texts import Texts
-from ocrprep.synthesis.typefaces import built_in_typeface
+from ocrprep.synthesis.typefaces import X_HEIGHT, built_in_typeface, find_typefaces
 from ocrprep.synthesis.typesetting import Style, Styles, set_line
 
 DATA = Path(__file__).parents[1] / "data"
+X11_FONTS = Path("/usr/share/fonts/X11/misc")
 
 
 def test_lines_say_what_their_text_says():
@@ -71,3 +73,18 @@ def test_a_view_leads_back_to_its_source(seed):
 @pytest.mark.parametrize("name", ["clean.png", "stained.jpg"])
 def test_the_samples_are_read(name):
     assert error(ocrprep.read(DATA / name).text, (DATA / name).with_suffix(".gt.txt").read_text("utf-8")) < 1
+
+
+@pytest.mark.parametrize(("category", "kind"), [("handwriting", "script"), ("monospace", "mono"), ("serif", "serif")])
+def test_a_web_font_is_of_the_kind_that_its_package_states(tmp_path, category, kind):
+    (tmp_path / "files").mkdir()
+    (tmp_path / "files" / "plain-latin-400-normal.woff").write_bytes(ImageFont.load_default(10).font_bytes)
+    (tmp_path / "metadata.json").write_text(f'{{"category": "{category}"}}')
+    assert [face.kind for face in find_typefaces([tmp_path])] == [kind]
+
+
+@pytest.mark.skipif(not X11_FONTS.joinpath("12x24.pcf.gz").exists(), reason="xfonts-base is not installed")
+def test_bitmap_fonts_are_scaled_like_the_rest():
+    faces = [face for face in find_typefaces([X11_FONTS]) if "pcf" in face.name]
+    assert {face.kind for face in faces} == {"till"}
+    assert all(abs(face.glyph("x").ink.any(axis=1).sum() - X_HEIGHT) <= 2 for face in faces)

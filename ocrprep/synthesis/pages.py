@@ -8,8 +8,8 @@ import numpy as np
 
 from ocrprep.synthesis.pictures import picture
 from ocrprep.synthesis.sheet import Sheet
-from ocrprep.synthesis.texts import Texts
-from ocrprep.synthesis.typesetting import Styles
+from ocrprep.synthesis.texts import Texts, lone_character
+from ocrprep.synthesis.typesetting import Style, Styles
 
 Span = tuple[float, float]
 LAYOUTS = {"book": 3.0, "newspaper": 4.0, "form": 3.5, "receipt": 2.5, "labels": 1.5}  # with their shares
@@ -42,7 +42,7 @@ class _Compositor:
         self.sheet, self.styles, self.texts, self.size, self.rng = sheet, maker.styles, maker.texts, size, rng
         kinds = {"receipt": ["till", "mono", "sans"], "form": ["mono", "sans", "serif"]}.get(layout, [])
         self.style = replace(self.styles.pick(rng, kinds), small_capitals=False)
-        self.pitch = size * rng.triangular(1.95, 4.2, 2.3) * (1.2 if self.style.face.kind == "script" else 1)
+        self.pitch = size * rng.triangular(1.75, 4.2, 2.2) * (1.2 if self.style.face.kind == "script" else 1)
         self.align = rng.choice(["justify", "justify", "left"])
         height, width = sheet.ink.shape
         margin = size * rng.uniform(0.3, 8)
@@ -70,7 +70,7 @@ class _Compositor:
         while y < self.bottom - 12 * self.size:
             y = self.heading(self.span, y, 2 ** rng.uniform(0.3, 2.5))
             end = min(self.bottom, y + self.size * rng.uniform(25, 120))
-            gap, ruled = self.size * rng.triangular(1, 4.5, 1.6), rng.random() < 0.4
+            gap, ruled = self.size * rng.triangular(1, 4.2, 1.5), rng.random() < 0.3
             edges = np.linspace(self.span[0], self.span[1] + gap, rng.randint(3, 5))
             for left, right in pairwise(edges):
                 self.column((left, right - gap), y + rng.choice([0, 0, rng.uniform(0, self.pitch)]), end)
@@ -84,23 +84,24 @@ class _Compositor:
             kind = rng.random()
             if kind < 0.35:
                 y = self.table(self.span, y, rng.randint(2, 10))
-            elif kind < 0.8:
+            elif kind < 0.68:
                 y = self.fields(y)
             elif kind < 0.9:
-                y = self.paragraph(self.span, y, self.bottom, rng.randint(1, 5))
+                y = self.paragraph(self.span, y, self.bottom, rng.randint(1, 5), rng.choice([1, 0.75, 0.6]))
             else:
                 y = self.heading(self.span, y, rng.uniform(1, 1.5))
             y += self.size * rng.uniform(0, 2)
 
     def receipt(self) -> None:
         rng, y = self.rng, self.heading(self.span, self.top, self.rng.uniform(1, 2))
-        self.pitch = self.size * rng.uniform(1.9, 3.2)
+        self.pitch = self.size * rng.uniform(1.65, 3)
         while y < self.bottom - 6 * self.size:
             kind = rng.random()
             if kind < 0.3:
-                y += self.pitch
-                text = self.texts.any(rng, rng.randint(5, 30), business=0.8)
-                self.sheet.write(text, self.style, self.size, self.span, y, rng.choice(["left", "centre"]), rng)
+                scale = rng.choice([1, 1, 1, 1, 0.7, 2])
+                y += self.pitch * scale
+                text, style = self.texts.any(rng, rng.randint(5, 30), business=0.8), self.printer_style(scale)
+                self.sheet.write(text, style, self.size * scale, self.span, y, rng.choice(["left", "centre"]), rng)
             elif kind < 0.7:
                 y = self.table(self.span, y, rng.randint(1, 5), plain=True)
             elif kind < 0.95:
@@ -110,6 +111,11 @@ class _Compositor:
                     self.sheet.rule((self.span[0], y - offset), (self.span[1], y - offset), self.thickness, dash)
             else:
                 y = self.figure(self.span, y, self.size * rng.uniform(3, 9))
+
+    def printer_style(self, scale: float = 1) -> Style:
+        """The page's style, now and then at double width, or at single width and double height."""
+        stretch = self.rng.choice([1, 1 / scale]) if scale > 1 else self.rng.choice([1, 1, 1, 1, 2])
+        return replace(self.style, width=min(self.style.width * stretch, 2))
 
     def labels(self) -> None:
         """A few words far apart, as on a map, a title page or a nearly empty leaf."""
@@ -132,7 +138,7 @@ class _Compositor:
             elif kind < 0.24 and room > 12:
                 y = self.heading(span, y, rng.uniform(0.9, 2))
             else:
-                y = self.paragraph(span, y, end, rng.randint(1, 12), rng.choice([1, 1, 1, 1, 0.8]))
+                y = self.paragraph(span, y, end, rng.randint(1, 12), rng.choice([1, 1, 1, 1, 0.8, 0.65]))
                 y += rng.choice([0, 0, self.pitch * rng.random()])
 
     def paragraph(self, span: Span, y: float, end: float, count: int, scale: float = 1) -> float:
@@ -184,7 +190,8 @@ class _Compositor:
         )
         aligns = ["left"] + [rng.choice(["right", "right", "left", "centre"]) for _ in shares]
         top = y = y + (0 if plain else size)
-        capitals = rng.random() < 0.5
+        capitals, sparse = rng.random() < 0.5, rng.choice([0, 0.15, 0.6])
+        style = self.printer_style() if plain else self.style
         for row in range(min(rows, int((self.bottom - y) / pitch))):
             if not plain and rng.random() < (0.1 if row else 0.5):
                 self.sheet.area(left, y, right, y + pitch)[:] = rng.choice([0, rng.randint(140, 235), 220])
@@ -192,10 +199,11 @@ class _Compositor:
                 if rng.random() < 0.88 and end - start > 2 * inset + 2 * size:
                     text = self.texts.figure(rng) if column and row else self.texts.business(rng, rng.randint(2, 24))
                     text = text.upper() if capitals else text
-                    if column and len(text.split()[0]) * size > 1.4 * (end - start - 2 * inset):
-                        text = str(rng.randint(0, 12))
+                    wide = len(text.split()[0]) * size * style.width > 1.4 * (end - start - 2 * inset)
+                    if column and (wide or rng.random() < sparse):
+                        text = lone_character(rng)
                     cell, baseline = (start + inset, end - inset), y + pitch / 2 + 0.6 * size
-                    self.sheet.write(text, self.style, size, cell, baseline, aligns[column], rng)
+                    self.sheet.write(text, style, size, cell, baseline, aligns[column], rng)
             y += pitch
             for level in (y - pitch, y) if across else ():
                 self.sheet.rule((left, level), (right, level), self.thickness)

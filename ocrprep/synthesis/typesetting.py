@@ -16,9 +16,10 @@ from ocrprep.synthesis.texts import with_long_s
 from ocrprep.synthesis.typefaces import X_HEIGHT, Glyph, Typeface, built_in_typeface
 
 HEIGHT, BASELINE, MARGIN = 4 * X_HEIGHT, 58, X_HEIGHT
-_KIND_SHARES = {"serif": 0.35, "sans": 0.22, "mono": 0.15, "till": 0.15, "script": 0.07, "blackletter": 0.06}
+_KIND_SHARES = {"serif": 0.29, "sans": 0.21, "mono": 0.14, "till": 0.19, "script": 0.12, "blackletter": 0.05}
 _COMMON_FACES = re.compile(
     r"built-in|liberation|nimbus|dejavu|termes|heros|schola|c059|carlito|courier|old.?standard|cmunrm|fell|garamond|fraktur"
+    r"|^12x24|^ume-tgo|gbsn|terminus|^7x14\."
 )
 _LIGATURES = {"fi": "ﬁ", "fl": "ﬂ", "ff": "ﬀ", "ſt": "ﬅ"}
 
@@ -38,6 +39,8 @@ class Style:
     spaced_marks: bool = False  # a thin space before ; : ! ?
     width: float = 1.0
     slant: float = 0.0
+    ascenders: float = 1.0  # times their own height above the x
+    double_strike: int = 0  # pixels by which a printer's bold repeats each letter sideways
 
 
 @dataclass
@@ -63,22 +66,29 @@ class Styles:
         spaced = not script and rng.random() < 0.04
         tracking = rng.uniform(4, 12) if spaced else 0 if script else rng.triangular(-1.5, 2.5, 0)
         borrowed = mono and rng.random() < 0.2  # a proportional face forced into cells, as some printers do
-        width = rng.triangular(0.55, 1.15, 0.85) if mono else rng.triangular(0.78, 1.2)
+        face = rng.choice(
+            self._faces[rng.choice([k for k in ("serif", "sans", kind) if k in self._faces]) if borrowed else kind]
+        )
+        cell = X_HEIGHT * rng.uniform(1.0, 1.3) * borrowed
+        width = rng.triangular(0.6, 1.15, 0.95) if mono else rng.triangular(0.78, 1.2)
+        if kind == "till" and (letter := face.glyph("x")):  # printers have narrow cells, and double them either way
+            doubled = rng.choices([1, 2, 0.65], [0.84, 0.11, 0.05])[0]
+            width = doubled * rng.uniform(0.62, 1.05) * X_HEIGHT / (cell or letter.advance)
         return Style(
-            face=rng.choice(
-                self._faces[rng.choice([k for k in ("serif", "sans", kind) if k in self._faces]) if borrowed else kind]
-            ),
-            cell=X_HEIGHT * rng.uniform(1.0, 1.3) * borrowed,
+            face=face,
+            cell=cell,
             drift=rng.uniform(0, 2.2) * (kind == "mono") * rough,
             tracking=tracking,
             word_space=(1 if mono else rng.triangular(0.7, 2.4, 1)) + spaced * tracking / 6,
             wobble=rng.uniform(0.2, 1.0) * rough,
             uneven_ink=rng.uniform(0, 0.6) * rough * (not script),
-            small_capitals=kind == "serif" and rng.random() < 0.04,
-            long_s=rng.random() < {"serif": 0.2, "blackletter": 0.9}.get(kind, 0),
+            small_capitals=kind == "serif" and rng.random() < 0.05,
+            long_s=rng.random() < {"serif": 0.18, "blackletter": 0.9}.get(kind, 0),
             bookish=not mono and not spaced and rng.random() < 0.7,
             spaced_marks=kind == "serif" and rng.random() < 0.4,
-            width=width * (2 if kind == "till" and rng.random() < 0.07 else 1),
+            width=width,
+            ascenders=rng.choice([1, rng.uniform(0.65, 1.3)]),
+            double_strike=rng.randint(1, 2) * (mono and face.is_plain and rng.random() < 0.15),
             slant=rng.uniform(-0.15, 0.35) if script else rng.uniform(0.1, 0.25) * (rng.random() < 0.04),
         )
 
@@ -116,6 +126,11 @@ def set_line(text: str, style: Style, rng: random.Random, limit: float = 1e9) ->
             stamp = (stamp * np.float32(1 - style.uneven_ink * rng.random() ** 2)).astype(np.uint8)
         left = round(x + glyph.left + rng.gauss(0, style.wobble + style.drift))
         stamp_ink(ink, stamp, left, round(BASELINE + glyph.top + rng.gauss(0, style.wobble)))
+    if style.ascenders != 1:
+        top = BASELINE - X_HEIGHT
+        ink[:top] = ink[np.maximum(np.round(top - np.arange(top, 0, -1) / style.ascenders), 0).astype(int)]
+    if style.double_strike:
+        ink = cv2.dilate(ink, np.ones((1, style.double_strike + 1), np.uint8))
     if style.slant or style.width != 1:
         matrix = np.array([[style.width, -style.slant, style.slant * BASELINE], [0, 1, 0]])
         ink = cv2.warpAffine(ink, matrix, (round(ink.shape[1] * style.width), HEIGHT))
