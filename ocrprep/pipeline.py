@@ -15,7 +15,7 @@ from ocrprep.geometry.view import View, square_pixels
 from ocrprep.layout.assembly import assemble
 from ocrprep.layout.clutter import without_clutter
 from ocrprep.layout.order import reading_order
-from ocrprep.layout.textline import TextLine, page_angle
+from ocrprep.layout.textline import TextLine, page_angle, quarter_turns
 from ocrprep.settings import Settings
 from ocrprep.sources import MAX_MEGAPIXELS, Pages, Source, scans
 from ocrprep.sources.scan import Scan
@@ -42,7 +42,7 @@ def read_page(scan: Scan, settings: Settings, debug: Path | None = None) -> Page
     else:
         view = square_on(square_pixels(cleaned, scan.dpi))
         lines = find_lines(view.image, settings, engine)
-        readings = without_clutter(engine.read(view.image, lines), view.image.shape)
+        readings = without_clutter(engine.read(view.image, lines), view.image)
         blocks = reading_order(readings, page_angle([reading.line for reading in readings]))
     height, width = cleaned.shape
     placed = assemble(blocks, view, width, height, str if settings.diplomatic else searchable)
@@ -67,4 +67,7 @@ def find_lines(gray: Gray, settings: Settings, engine: Engine) -> list[TextLine]
         from ocrprep.layout.neural import LineFinder
 
         lines = LineFinder(settings.line_model, settings.device)(gray)
-    return [line.reversed() for line in lines] if engine.is_backwards(gray, lines) else lines
+    turns = list(zip(lines, quarter_turns(lines), strict=True))
+    groups = [[line for line, turn in turns if not turn], *([line] for line, turn in turns if turn)]
+    groups = [[line.reversed() for line in group] if engine.is_backwards(gray, group) else group for group in groups]
+    return [line for group in groups for line in group]

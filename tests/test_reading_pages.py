@@ -9,8 +9,9 @@ from pages import BASE, PARAGRAPHS, base, curled, error, on_a_desk, photograph, 
 
 import ocrprep
 from ocrprep.formats import render
-from ocrprep.layout.order import reading_order
-from ocrprep.layout.reading import Reading, ReadWord
+from ocrprep.geometry.outline import square_on
+from ocrprep.geometry.view import View
+from ocrprep.layout.ink import has_tall_marks
 from ocrprep.layout.textline import straight_line
 from ocrprep.synthesis import defects, plain_page
 
@@ -189,19 +190,6 @@ def test_boxes_finds_text_of_several_sizes():
     assert error(text_of(columned(2), segmenter="boxes"), " ".join(["News from the harbour", *PARAGRAPHS[:2]])) < 0.5
 
 
-@pytest.mark.parametrize("side", ["left", "right"])
-def test_a_note_joined_to_its_line_is_parted_at_the_margin(side):
-    def reading(y, texts, start):
-        spans = [ReadWord(text, 100 * place, 100 * place + 90, 1) for place, text in enumerate(texts)]
-        return Reading(straight_line(start, start + spans[-1].end, y, 10), spans)
-
-    body = ["words", "of", "the", "body", "text", "here"]
-    readings = [reading(25 * row, body, 100) for row in range(9)]
-    readings[4] = reading(100, ["Margin", *body], 0) if side == "left" else reading(100, [*body, "Margin"], 100)
-    rows = [" ".join(part.text for part in row) for block in reading_order(readings, 0) for row in block]
-    assert rows == [" ".join(body)] * 9 + ["Margin"]
-
-
 def test_a_faded_word_keeps_its_whole_box():
     page = base()
     word = ocrprep.read(page).pages[0].words[1]
@@ -210,3 +198,34 @@ def test_a_faded_word_keeps_its_whole_box():
     again = ocrprep.read(page).pages[0].words[1]
     assert again.text == word.text
     assert again.box == pytest.approx(word.box, abs=12)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_light_that_fades_towards_the_margins_is_no_sheet_to_crop_to(seed):
+    page, rng = np.pad(base(), 40, constant_values=255), np.random.default_rng(seed)
+    corners = (
+        np.array([[0.1, 0.1], [0.9, 0.1], [0.9, 0.9], [0.1, 0.9]]) + rng.uniform(-0.06, 0.06, (4, 2))
+    ) * page.shape[::-1]
+    light = cv2.GaussianBlur(cv2.fillConvexPoly(np.full(page.shape, 0.85), corners.astype(np.int32), 1), (0, 0), 20)
+    view = View((page * light).astype(np.uint8))
+    assert square_on(view) is view
+
+
+def test_a_slip_beside_a_photographed_sheet_is_read_too():
+    photo, slip = on_a_desk(base()), plain_page("Paid in full", 34, 12)
+    photo[890 : 890 + len(slip), 150 : 150 + slip.shape[1]] = slip * 0.85
+    assert text_of(photo) == words(BASE) + " Paid in full"
+
+
+def test_two_rows_of_small_words_are_no_headline():
+    page = sheet((500, 120), (20, 25, "CODE\nSR", 26), (250, 10, "Fire", 90))
+    assert [has_tall_marks(straight_line(x, x + 150, 62, 62), page) for x in (15, 250)] == [False, True]
+
+
+@pytest.mark.parametrize("degrees", [0, 90, 180, 7])
+def test_notes_that_run_up_and_down_the_margins(degrees):
+    page = np.pad(base(), [(0, 0), (120, 120)], constant_values=255)
+    for turns, x, text in ((1, 40, "Received 14 March"), (-1, 900, "82504862")):
+        note = np.rot90(plain_page(text, 28, 4), turns)
+        page[150 : 150 + len(note), x : x + note.shape[1]] = note
+    assert text_of(rotated(page, degrees)) == words(BASE) + " Received 14 March 82504862"

@@ -4,14 +4,15 @@ import cv2
 import numpy as np
 
 from ocrprep.arrays import Array, Bitmap, Gray
+from ocrprep.paper import closed
 
-_PAPER_WINDOW = np.ones((31, 31), np.uint8)
+_PAPER_WINDOW = 31
 _FAINTEST_INK = 36  # of 255; a page whose darkest marks are fainter is taken to be blank there
 
 
 def darkness(gray: Gray) -> Gray:
     """How much darker than the nearby paper each pixel is, from 0 to 255."""
-    paper = cv2.blur(cv2.morphologyEx(gray, cv2.MORPH_CLOSE, _PAPER_WINDOW), (9, 9))
+    paper = cv2.blur(closed(gray, _PAPER_WINDOW), (9, 9))
     return cv2.divide(cv2.subtract(paper, gray), np.maximum(paper, 48), scale=255)
 
 

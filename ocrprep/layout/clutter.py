@@ -1,17 +1,51 @@
 """Telling a page's text from what only looks like it."""
 
+import cv2
 import numpy as np
 
+from ocrprep.arrays import Gray
+from ocrprep.geometry.view import rotation, transformed
 from ocrprep.layout.reading import Reading
+from ocrprep.layout.textline import StripShape, TextLine, page_angle, quarter_turns
 
 
-def without_clutter(readings: list[Reading], shape: tuple[int, ...]) -> list[Reading]:
-    readings = [reading for reading in readings if reading.words]
+def without_clutter(readings: list[Reading], gray: Gray) -> list[Reading]:
+    turns = list(zip(readings, quarter_turns([reading.line for reading in readings]), strict=True))
+    kept = _level_text([reading for reading, turn in turns if reading.words and not turn], gray.shape)
+    for note in (reading for reading, turn in turns if turn and _is_note(reading)):
+        outline = note.line.outline(0.8, 0.8)
+        crossed = [r for r in kept if cv2.pointPolygonTest(outline, r.line.spine.mean(axis=0).tolist(), False) > 0]
+        if sum(map(_sure_letters, crossed)) < 0.6 * _sure_letters(note) and _on_the_sheet(note, kept, gray):
+            kept = [reading for reading in kept if reading not in crossed] + [note]
+    return kept
+
+
+def _is_note(reading: Reading) -> bool:
+    """Whether something that runs up or down the page is text, and no border, ruler or column of figures."""
+    return reading.clarity > 0.8 and len(set(filter(str.isalnum, reading.text))) > 2
+
+
+def _sure_letters(reading: Reading) -> float:
+    return len(reading.text.replace(" ", "")) * reading.clarity**2
+
+
+def _on_the_sheet(note: Reading, others: list[Reading], gray: Gray) -> bool:
+    """Whether no dark ground lies between a note and the other text, as it does before a scanner's ruler."""
+    if not others:
+        return True
+    middle = np.median([reading.line.spine.mean(axis=0) for reading in others], axis=0)
+    way = TextLine(np.array([note.line.spine.mean(axis=0), middle + 0.5]), note.line.size).cut(gray, StripShape())
+    lightest = cv2.dilate(way, np.ones((1, 7), np.uint8)).max(axis=0)
+    return bool(lightest.min() > 0.5 * np.median(lightest))
+
+
+def _level_text(readings: list[Reading], shape: tuple[int, ...]) -> list[Reading]:
     if not readings:
         return []
     lengths = [len(reading.text) for reading in readings]
     usual = float(np.quantile([r.clarity for r in readings], 0.5, weights=lengths, method="inverted_cdf"))
     kept = [reading for reading in readings if _is_text(reading, usual)]
+    kept = _with_doubtful_cells(kept, readings)
     if not any(sum(map(str.isalnum, reading.text)) > 3 for reading in kept):  # specks, or a picture, or a page number
         kept = [reading for reading in kept if _stands_alone(reading, shape)]
     return _without_facing_page(kept, shape)
@@ -23,6 +57,27 @@ def _is_text(reading: Reading, usual: float) -> bool:
     if not letters:
         return reading.clarity > 0.9
     return reading.clarity > max(0.45, usual - (0.3 if letters < 4 else 0.36))
+
+
+def _with_doubtful_cells(kept: list[Reading], readings: list[Reading]) -> list[Reading]:
+    """Take back what has sure text of its own size both in its row and in its column."""
+    if len(kept) in (0, len(readings)):
+        return kept
+    back = rotation(page_angle([reading.line for reading in kept]))
+    ends = np.array([transformed(r.line.points(np.array([r.words[0].start, r.words[-1].end])), back) for r in readings])
+    xs, ys, sizes = ends[..., 0], ends[..., 1].mean(axis=1), np.array([reading.line.size for reading in readings])
+    sure = np.array([reading in kept for reading in readings])
+
+    def is_cell(at: int) -> bool:
+        alike, down = sure & (np.abs(np.log(sizes / sizes[at])) < 0.35), np.abs(ys - ys[at]) / sizes[at]
+        flush = (np.abs(xs - xs[at]) < 0.6 * sizes[at]).any(axis=1)
+        return bool((alike & (down < 0.4)).any() and (alike & flush & (down > 1) & (down < 8)).any())
+
+    return [
+        reading
+        for at, reading in enumerate(readings)
+        if sure[at] or (reading.clarity > 0.3 and any(map(str.isalnum, reading.text)) and is_cell(at))
+    ]
 
 
 def _stands_alone(reading: Reading, shape: tuple[int, ...]) -> bool:

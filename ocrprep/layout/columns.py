@@ -79,6 +79,8 @@ def _judged(pieces: list[Piece], x: float) -> _Gutter | None:
     figures = sum(_is_figure(piece.text) for piece in pieces)
     if _is_prose(near_left) and _is_prose(near_right) and figures < 0.4 * max(len(near_left), len(near_right)):
         return _Gutter(bottom - top, x, top, bottom)
+    if _is_index(near_left, near_right) or (_is_verse(near_left) and _is_verse(near_right)):
+        return _Gutter(bottom - top, x, top, bottom)
     for body, notes, right_first in ((near_left, right, False), (near_right, left, True)):
         if len(body) >= 4 and _is_prose(body, fill=0.88) and _are_notes(notes, body):
             return _Gutter((bottom - top) / 4, x, top, bottom, right_first)
@@ -105,6 +107,29 @@ def _is_prose(pieces: list[Piece], fill: float = 0.7) -> bool:
     alike = np.searchsorted(widths, widths / fill) - np.arange(len(widths))
     fullest = alike[widths >= 0.62 * np.quantile(widths, 0.9)].max()
     return bool(fullest >= max(2, 0.35 * len(pieces), 0.5 * len(long) * (fill > 0.8)))
+
+
+def _is_index(left: list[Piece], right: list[Piece]) -> bool:
+    """Whether the alphabet runs down the left side and on down the right, with room for sub-entries and misreadings."""
+    sides = [[piece.text[:2].casefold() for piece in side if piece.text[:2].isalpha()] for side in (left, right)]
+    if any(
+        len(set(side)) < 4 or len(side) < max(6, 0.6 * len(whole))
+        for side, whole in zip(sides, (left, right), strict=True)
+    ):
+        return False
+    keys = np.unique(sides[0] + sides[1], return_inverse=True)[1]
+    backwards = np.triu(keys[:, None] > keys)
+    count = len(sides[0])
+    parts = backwards[:count, :count], backwards[count:, count:], backwards[:count, count:]
+    return all(part.mean() < most for part, most in zip(parts, (0.09, 0.09, 0.15), strict=True))
+
+
+def _is_verse(pieces: list[Piece]) -> bool:
+    """Whether short lines run on from one to the next, as a table's cells do not."""
+    wordy = [piece.text for piece in pieces if " " in piece.text and not any(map(str.isdigit, piece.text))]
+    return len(wordy) >= max(6, 0.7 * len(pieces)) and sum(text[-1] in ",;" for text in wordy) >= max(
+        2, 0.1 * len(wordy)
+    )
 
 
 def _is_figure(text: str) -> bool:

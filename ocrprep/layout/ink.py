@@ -7,7 +7,9 @@ import numpy as np
 
 from ocrprep.arrays import Array, Gray
 from ocrprep.document import Box, Point
+from ocrprep.histogram import histogram, quantile
 from ocrprep.layout.textline import StripShape, TextLine
+from ocrprep.paper import closed
 
 _MEASURING = StripShape(height=48, body=12.0, middle=24.0, stretch=1.0, margin=0.0)
 _FAINTEST_INK = 0.06  # contrast below this is not stretched further, so that bare paper stays blank
@@ -27,23 +29,25 @@ def looks_inverted(strip: Gray, shape: StripShape, share: float = 0.1) -> bool:
 
 def looks_solid(strip: Gray, shape: StripShape) -> bool:
     """Whether the line is nearly all dark, as a black band is that fits its white letters tightly."""
-    return _quantile(strip[_core(shape)], 0.6) < 0.4 * _quantile(strip, 0.9)
+    return quantile(histogram(strip[_core(shape)]), 0.6) < 0.4 * quantile(histogram(strip), 0.9)
+
+
+def has_tall_marks(line: TextLine, gray: Gray) -> bool:
+    """Whether the line's ink is mostly in shapes of about its size, and not in a few rows of smaller words."""
+    shape = StripShape(body=20.0, stretch=1.0, margin=0.0)
+    _, dark = cv2.threshold(line.cut(gray, shape), 0, 1, cv2.THRESH_BINARY_INV | cv2.THRESH_OTSU)
+    *_, heights, areas = cv2.connectedComponentsWithStats(dark)[2][1:].T
+    return bool(areas[heights > 0.62 * shape.body].sum() > 0.4 * areas.sum())
 
 
 def strip_ink(strip: Gray, shape: StripShape) -> Array:
     """Paper as 0 and ink as about 1, whatever the lighting."""
     core, body = _core(shape), shape.body
-    reach = 2 * round(0.6 * body) + 1
-    paper = cv2.blur(cv2.morphologyEx(strip, cv2.MORPH_CLOSE, np.ones((reach, reach), np.uint8)), (5, 5))
+    paper = cv2.blur(closed(strip, 2 * round(0.6 * body) + 1), (5, 5))
     lightness = cv2.divide(strip, np.maximum(paper, 24), scale=240)
-    blank, darkest = _quantile(lightness, 0.65), _quantile(lightness[core], 0.03)
+    blank, darkest = quantile(histogram(lightness), 0.65), quantile(histogram(lightness[core]), 0.03)
     ink = (np.float32(blank) - lightness) * np.float32(1 / max(blank - darkest, 240 * _FAINTEST_INK))
     return np.clip(ink, -0.5, 1.5, out=ink)
-
-
-def _quantile(values: Gray, share: float) -> int:
-    counts = cv2.calcHist([values], [0], None, [256], [0, 256]).ravel().cumsum()
-    return int(np.searchsorted(counts, share * counts[-1]))
 
 
 def lines_in_outlines(gray: Gray, outlines: Sequence[tuple[list[Point], list[Point]]]) -> list[TextLine | None]:

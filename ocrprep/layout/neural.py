@@ -8,7 +8,8 @@ import numpy as np
 
 from ocrprep.arrays import Array, Gray
 from ocrprep.geometry.skew import skew_angle
-from ocrprep.geometry.view import View, paper_shade
+from ocrprep.geometry.view import View, paper_shade, shift
+from ocrprep.layout.ink import has_tall_marks
 from ocrprep.layout.joining import join_pieces
 from ocrprep.layout.maps import BEST_SIZE, CELL, CORE, IN_CORE, LOG_SIZE, SIDEWAYS, page_features
 from ocrprep.layout.textline import TextLine, page_angle, straight_line, usual_size
@@ -32,7 +33,7 @@ class _Look:
     angle: float
     lines: list[TextLine]  # in the view's pixels
     evidence: float  # about how many characters the network is sure of
-    sideways: float  # the length of text, in pixels, that runs up or down
+    sideways: Array  # the cells whose text runs up or down
 
     def in_source(self) -> list[TextLine]:
         return [line.moved(self.view.source_points) for line in self.lines]
@@ -49,7 +50,7 @@ class LineFinder:
         angle = skew_angle(small.image)
         angle = angle if abs(angle) > 4 else 0
         look = self._look(small, first, angle)
-        if look.sideways > sum(line.length for line in look.lines):
+        if np.count_nonzero(look.sideways) * CELL**2 / (1.2 * BEST_SIZE) > sum(line.length for line in look.lines):
             turned = self._look(small, first, angle + 90)
             if turned.lines:
                 look, angle = turned, angle + 90
@@ -72,7 +73,7 @@ class LineFinder:
             angle += lean if abs(lean) >= 8 else 0
             closer = self._look(View(gray).scaled(zoom), zoom, angle)
             look = closer if closer.evidence >= 0.5 * look.evidence else look
-        look.lines = self._with_headlines(look)
+        look.lines = self._with_headlines(look) + self._sideways_lines(look)
         return look.in_source()
 
     def _look(self, small: View, zoom: float, angle: float) -> _Look:
@@ -80,10 +81,9 @@ class LineFinder:
         features = page_features(view.image)
         maps = np.empty((len(features) // CELL, features.shape[1] // CELL, 3), np.float32)
         run_tiled(self._session, features.__getitem__, maps, CELL)
-        sideways = np.count_nonzero(maps[..., SIDEWAYS] > 0) * CELL**2 / (1.2 * BEST_SIZE)
         sure = maps[maps[..., IN_CORE] > 1.5][:, LOG_SIZE]
         evidence = float(np.exp(-2 * sure).sum()) * CELL**2 / (2 * CORE * BEST_SIZE**2)
-        return _Look(view, zoom, angle, join_pieces(_lines(maps)), evidence, sideways)
+        return _Look(view, zoom, angle, join_pieces(_lines(maps)), evidence, maps[..., SIDEWAYS] > 0)
 
     def _with_headlines(self, look: _Look) -> list[TextLine]:
         """The lines, with very large ones taken from a look at a quarter of the scale."""
@@ -92,13 +92,32 @@ class LineFinder:
         far = self._look(View(look.view.image).scaled(0.25), 0.25, 0)
         lines = look.lines
         for headline in far.in_source():
-            if headline.size > _HEADLINE and headline.length > 1.5 * headline.size:
+            large = headline.size > _HEADLINE and headline.length > 1.5 * headline.size
+            if large and has_tall_marks(headline, look.view.image):
                 outline = headline.outline(0.7, 0.7).astype(np.float32)
                 covered = [x for x in lines if cv2.pointPolygonTest(outline, x.spine.mean(axis=0).tolist(), False) > 0]
                 proper = [x for x in covered if x.size < _HEADLINE and x.length > 5 * x.size]
                 if sum(x.length for x in proper) < 0.4 * headline.length:  # or it is a paragraph, blurred into one
                     lines = [line for line in lines if line not in covered] + [headline]
         return lines
+
+    def _sideways_lines(self, look: _Look) -> list[TextLine]:
+        """Lines that run up or down the page, as in a margin or a table's head."""
+        _, labels, boxes, _ = cv2.connectedComponentsWithStats(look.sideways.view(np.uint8))
+        wordy = (boxes[:, 3] * CELL > 2.5 * BEST_SIZE) & (boxes[:, 4] * CELL**2 > 2 * BEST_SIZE**2)
+        if not wordy[1:].any():
+            return []
+        wordy[0] = False
+        left, top, width, height = np.multiply(cv2.boundingRect(wordy.take(labels).view(np.uint8)), CELL)
+        corner = np.maximum([left - 24, top - 48], 0)
+        part = View(look.view.image[corner[1] : top + height + 48, corner[0] : left + width + 24], shift(*corner))
+
+        def is_sideways(line: TextLine) -> bool:
+            cells = line.points(np.linspace(0, line.length, 9)) // CELL
+            xs, ys = np.clip(cells, 0, np.array(labels.shape[::-1]) - 1).astype(int).T
+            return line.length > 2.5 * line.size and wordy[labels[ys, xs]].mean() > 0.4
+
+        return list(filter(is_sideways, self._look(part, 1, 90).in_source()))
 
 
 def _cropped_line(gray: Gray) -> list[TextLine]:

@@ -5,16 +5,24 @@ from itertools import pairwise
 import numpy as np
 
 from ocrprep.layout.columns import columns
-from ocrprep.layout.pieces import Piece, parted_at_margins, upright_pieces
+from ocrprep.layout.parting import parted_at_margins
+from ocrprep.layout.pieces import Piece, upright_pieces
 from ocrprep.layout.reading import Reading
+from ocrprep.layout.textline import quarter_turns
 
 Row = list[Reading]
 
 
 def reading_order(readings: list[Reading], angle: float) -> list[list[Row]]:
-    """Blocks of rows of readings, for a page that stands upright when turned clockwise by `angle`."""
-    pieces = parted_at_margins(upright_pieces(readings, angle))
-    blocks = [block for column in columns(pieces) for block in _blocks(_rows(column))]
+    """Blocks of rows of readings, for a page that stands upright when turned clockwise by `angle`.
+
+    Text that runs up or down the page comes last.
+    """
+    turns, blocks = quarter_turns([reading.line for reading in readings]), []
+    for turn in (0, -1, 1):
+        alike = [reading for reading, own in zip(readings, turns, strict=True) if own == turn]
+        pieces = parted_at_margins(upright_pieces(alike, angle - 90 * turn))
+        blocks += [block for column in columns(pieces) for block in _blocks(_rows(column))]
     return [[[piece.reading for piece in row] for row in block] for block in blocks]
 
 

@@ -40,12 +40,13 @@ def upright_pieces(readings: list[Reading], angle: float) -> list[Piece]:
     for reading in readings:
         along = np.linspace(reading.words[0].start, reading.words[-1].end, 5)
         spines.append(transformed(reading.line.points(along), rotation(angle)))
-    lean = (
-        _margin_lean(np.array(spines), float(np.median([reading.line.size for reading in readings]))) if spines else 0
-    )
+    lean = tilt = 0.0
+    if len(readings) >= 12:
+        size = float(np.median([reading.line.size for reading in readings]))
+        lean, tilt = _margin_lean(np.array(spines), size), _row_tilt(np.array(spines), size)
     pieces = []
     for reading, spine in zip(readings, spines, strict=True):
-        spine[:, 0] -= lean * spine[:, 1]
+        spine -= spine[:, ::-1] * (lean, tilt)
         left, right = spine[:, 0].min(), spine[:, 0].max()
         pieces.append(Piece(reading, spine, left, right, spine[:, 1].mean(), reading.line.size, reading.text))
     return pieces
@@ -53,36 +54,22 @@ def upright_pieces(readings: list[Reading], angle: float) -> list[Piece]:
 
 def _margin_lean(spines: Array, size: float) -> float:
     """The slope of the margins, which in a photograph or a warped scan need not be square to the lines."""
-    if len(spines) < 12:
-        return 0.0
-    leans = sorted(np.linspace(-0.08, 0.08, 41), key=abs)
+    return _best_slope(spines[:, 0, 0], spines[:, 0, 1], 0.08, 0.5 * size)
+
+
+def _row_tilt(spines: Array, size: float) -> float:
+    """What slope the rows still have: a table's short cells say little about it one by one, but much together."""
+    long = np.ptp(spines[..., 0], axis=1) > 25 * size
+    xs, ys = np.concatenate([spines[long].reshape(-1, 2), spines[~long, 2]]).T
+    return _best_slope(ys, xs, 0.03, 0.4 * size)
+
+
+def _best_slope(places: Array, along: Array, steepest: float, tolerance: float) -> float:
+    """The slope at which most pairs of points lie in line, or 0 unless it is clearly better."""
+    slopes = sorted(np.linspace(-steepest, steepest, 41), key=abs)
     scores = []
-    for lean in leans:
-        starts = np.sort(spines[:, 0, 0] - lean * spines[:, 0, 1])
-        scores.append((np.searchsorted(starts, starts + 0.5 * size) - np.arange(len(starts))).sum())
-    return float(leans[int(np.argmax(scores))]) if max(scores) > 1.2 * scores[0] else 0.0
-
-
-def parted_at_margins(pieces: list[Piece]) -> list[Piece]:
-    """Cut a line that runs on into a marginal note or the next column, where the lines around it end flush."""
-    edges = np.array([(piece.left, piece.right) for piece in pieces]).reshape(-1, 2)
-    ys = np.array([piece.y for piece in pieces])
-    parted = []
-    for piece in pieces:
-        words, size = piece.reading.words, piece.size
-        scale = piece.width / max(words[-1].end - words[0].start, 1)
-        spans = piece.left + (np.array([(word.start, word.end) for word in words]) - words[0].start) * scale
-        around = (np.abs(ys - piece.y) < 13 * size) & (np.diff(edges)[:, 0] > 15 * size)
-        for kept, overrun in ((0, 1), (1, 0)):
-            same = around & (np.abs(edges[:, kept] - spans[-kept, kept]) < 3.5 * size)
-            shorter = same & (np.diff(edges)[:, 0] < piece.width - 3 * size)
-            flush = np.abs(edges[shorter, overrun] - (spans[:-1, 1] if overrun else spans[1:, 0])[:, None]) < 0.6 * size
-            below = ys[shorter] > piece.y
-            votes = flush.sum(axis=1) * (flush & below).any(axis=1) * (flush & ~below).any(axis=1)
-            if votes.max(initial=0) >= max(4, 0.45 * (same.sum() - 1)):
-                cut = int(votes.argmax()) + 1
-                parted += [piece.part(words[:cut], spans[:cut]), piece.part(words[cut:], spans[cut:])]
-                break
-        else:
-            parted.append(piece)
-    return parted
+    for slope in slopes:
+        offsets = np.sort(places - slope * along)
+        pairs = (np.searchsorted(offsets, offsets + tolerance) - np.arange(len(offsets))).sum()
+        scores.append(pairs * (1 - 0.05 * abs(slope) / steepest))
+    return float(slopes[int(np.argmax(scores))]) if max(scores) > 1.18 * scores[0] else 0.0

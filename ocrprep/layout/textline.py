@@ -126,6 +126,13 @@ def page_angle(lines: Sequence[TextLine]) -> float:
     return -float(np.degrees(mean + rest))
 
 
+def quarter_turns(lines: Sequence[TextLine]) -> list[int]:
+    """For each line, 1 if it runs down the upright page, -1 if it runs up, and else 0."""
+    upright = np.exp(1j * np.radians(page_angle(lines)))
+    chords = [complex(*(line.spine[-1] - line.spine[0])) * upright for line in lines]
+    return [int(np.sign(chord.imag)) if abs(chord.imag) > 2 * abs(chord.real) else 0 for chord in chords]
+
+
 def usual_size(lines: Sequence[TextLine], share: float = 0.5) -> float:
     """The size that this share of the characters stay below."""
     sizes, weights = zip(*((line.size, line.length / line.size) for line in lines), strict=True)

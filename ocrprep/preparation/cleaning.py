@@ -12,7 +12,7 @@ from ocrprep.layout.clutter import without_clutter
 from ocrprep.layout.ink import looks_inverted
 from ocrprep.layout.reading import Reading, ReadWord
 from ocrprep.layout.textline import StripShape, TextLine, usual_size
-from ocrprep.paper import closed, divided, enlarge
+from ocrprep.paper import closed_despite_noise, divided, enlarge
 from ocrprep.pipeline import find_lines
 from ocrprep.settings import Settings
 from ocrprep.textsize import odd, reduce
@@ -31,7 +31,7 @@ def text_lines(gray: Gray, device: str = "auto") -> list[TextLine]:
     """The page's lines as far as they can be read, which show-through and stains cannot."""
     settings = Settings(device=device)
     engine = open_engine(settings)
-    readings = without_clutter(engine.read(gray, find_lines(gray, settings, engine)), gray.shape)
+    readings = without_clutter(engine.read(gray, find_lines(gray, settings, engine)), gray)
     return [reading.line.part(run[0].start, run[-1].end) for reading in readings for run in _runs(reading)]
 
 
@@ -48,8 +48,7 @@ def _runs(reading: Reading) -> list[list[ReadWord]]:
 def cleaned(gray: Gray, lines: list[TextLine], device: str = "auto") -> Gray:
     """Without shadows, stains, show-through and borders, and with faint ink restored."""
     size = usual_size(lines) if lines else 24
-    window = odd(0.9 * size, least=11)
-    paper = np.minimum(closed(cv2.blur(gray, (3, 3)), window), closed(gray, window))
+    paper = closed_despite_noise(gray, odd(0.9 * size, least=11), blur=3)
     darkness, faded = _evened(~divided(gray, paper), lines, size)
     # Headlines and white letters on black do not survive flattening, so there the network sees the page as it is.
     as_is = _unflattenable(gray, lines, size)

@@ -12,7 +12,7 @@ _BAND = 1024
 
 def uncurled(gray: Gray, lines: list[TextLine]) -> tuple[Gray, list[TextLine]]:
     """The level page with its columns of pixels slid up or down, if one smooth bend explains its lines' shapes."""
-    long = [line for line in lines if line.length > 12 * line.size]
+    long = [line for line in lines if np.ptp(line.spine[:, 0]) > 12 * line.size]
     if len(long) < 5 or max(gray.shape) > 32_000:
         return gray, lines
     spines = np.array([line.points(np.linspace(0, line.length, 16)) for line in long], float)
