@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from ocrprep.arrays import Array, Gray
+from ocrprep.components import keep_labels
 from ocrprep.geometry.skew import skew_angle
 from ocrprep.geometry.view import View, paper_shade, shift
 from ocrprep.layout.ink import has_tall_marks
@@ -108,7 +109,7 @@ class LineFinder:
         if not wordy[1:].any():
             return []
         wordy[0] = False
-        left, top, width, height = np.multiply(cv2.boundingRect(wordy.take(labels).view(np.uint8)), CELL)
+        left, top, width, height = np.multiply(cv2.boundingRect(~keep_labels(labels, wordy)), CELL)
         corner = np.maximum([left - 24, top - 48], 0)
         part = View(look.view.image[corner[1] : top + height + 48, corner[0] : left + width + 24], shift(*corner))
 

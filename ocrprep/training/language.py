@@ -16,8 +16,7 @@ from ocrprep.groundtruth.text import read_text
 from ocrprep.modelfolder import DESCRIPTION, FORMAT_VERSION
 from ocrprep.synthesis.texts import Texts
 
-_FEWEST = (1, 1, 1, 2, 3, 4, 5)  # how often an n-gram of each length must occur to be kept
-_DISCOUNT = 0.9
+_FEWEST = (1, 1, 1, 1, 2, 3, 4)  # how often an n-gram of each length must occur to be kept
 _SHARES = (0.03, 0.1, 0.2, 0.35, 0.5, 0.7, 0.9)
 
 
@@ -32,30 +31,46 @@ def write_language_model(texts: Iterable[str], folder: Path) -> None:
 
 
 def write_n_grams(text: str, folder: Path) -> None:
-    """Absolute discounting. A long text's are pruned, with the weight of what was pruned passed to shorter contexts."""
-    fewest, text = _FEWEST if len(text) > 300_000 else (1,) * ORDER, f" {text} ".ljust(ORDER)
-    symbols = np.frombuffer(text.translate({ord(c): symbol(c) for c in set(text)}).encode("latin-1"), np.uint8)
-    running = np.zeros(len(symbols) + 1, np.uint64)
+    """Interpolated Kneser-Ney smoothing, with discounts that grow with the count. A long text's n-grams are pruned."""
+    fewest = _FEWEST if len(text) > 300_000 else (1,) * ORDER
+    tables = _counted(f" {text} ".ljust(ORDER))
     grams, chances = [np.zeros(1, np.uint64)], [np.array([1 / 256])]
     fallbacks: list[Array] = []
-    for length in range(1, ORDER + 1):
-        running = running[:-1] << np.uint64(8) | symbols[length - 1 :]
-        seen, counts = np.unique(running, return_counts=True)
+    for length, (seen, counts) in enumerate(tables, 1):
+        common = counts >= fewest[length - 1]
+        if length < ORDER:  # a longer n-gram counts once towards its ending, or in full if it is pruned
+            longer, often = tables[length]
+            votes = np.where(often >= fewest[length], 1, often)
+            counts = np.bincount(np.searchsorted(seen, _ending(longer, length)), votes, len(seen)).clip(min=1)
         contexts = np.searchsorted(grams[-1], seen >> np.uint64(8)).clip(max=len(grams[-1]) - 1)
         known = grams[-1][contexts] == seen >> np.uint64(8)
         totals = np.bincount(contexts[known], counts[known], len(grams[-1])).clip(min=1)
-        kept = known & (counts >= fewest[length - 1])
-        seen, contexts = seen[kept], contexts[kept]
-        own = (counts[kept] - _DISCOUNT) / totals[contexts]
+        seen, contexts, counts = (values[known & common] for values in (seen, contexts, counts))
+        own = (counts - np.minimum(0.8 * counts**0.6, 3)) / totals[contexts]
         fallbacks.append(1 - np.bincount(contexts, own, len(totals)))
-        shorter = np.searchsorted(grams[-1], seen & np.uint64((1 << 8 * (length - 1)) - 1))
-        chances.append(own + fallbacks[-1][contexts] * chances[-1][shorter])
+        chances.append(
+            own + fallbacks[-1][contexts] * chances[-1][np.searchsorted(grams[-1], _ending(seen, length - 1))]
+        )
         grams.append(seen)
     fallbacks.append(np.ones(len(grams[-1])))
     keys, first = np.unique(np.concatenate(grams[1:]) * np.uint64(MIXER) >> np.uint64(32), return_index=True)
     costs = -np.log([np.concatenate(values[1:])[first] for values in (chances, fallbacks)]) / STEP
     np.save(folder / KEYS, keys.astype(np.uint32))
     np.save(folder / COSTS, costs.round().clip(0, 255).astype(np.uint8))
+
+
+def _counted(text: str) -> list[tuple[Array, Array]]:
+    """For each length, the sorted n-grams as numbers, and their counts."""
+    symbols = np.frombuffer(text.translate({ord(c): symbol(c) for c in set(text)}).encode("latin-1"), np.uint8)
+    running, tables = np.zeros(len(symbols) + 1, np.uint64), []
+    for start in range(ORDER):
+        running = running[:-1] << np.uint64(8) | symbols[start:]
+        tables.append(np.unique(running, return_counts=True))
+    return tables
+
+
+def _ending(grams: Array, length: int) -> Array:
+    return grams & np.uint64((1 << 8 * length) - 1)
 
 
 def best_share(folder: Path, unseen: str) -> float:
