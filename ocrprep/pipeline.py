@@ -14,6 +14,7 @@ from ocrprep.geometry.outline import square_on
 from ocrprep.geometry.view import View, square_pixels
 from ocrprep.layout.assembly import assemble
 from ocrprep.layout.clutter import without_clutter
+from ocrprep.layout.initials import with_initials
 from ocrprep.layout.order import reading_order
 from ocrprep.layout.textline import TextLine, page_angle, quarter_turns
 from ocrprep.settings import Settings
@@ -43,6 +44,7 @@ def read_page(scan: Scan, settings: Settings, debug: Path | None = None) -> Page
         view = square_on(square_pixels(cleaned, scan.dpi))
         lines = find_lines(view.image, settings, engine)
         readings = without_clutter(engine.read(view.image, lines), view.image)
+        readings = with_initials(readings, view.image, engine.read)
         blocks = reading_order(readings, page_angle([reading.line for reading in readings]))
     height, width = cleaned.shape
     placed = assemble(blocks, view, width, height, str if settings.diplomatic else searchable)

@@ -8,7 +8,7 @@ import pytest
 from ocrprep.layout.clutter import without_clutter
 from ocrprep.layout.order import reading_order
 from ocrprep.layout.reading import Reading, ReadWord
-from ocrprep.layout.textline import straight_line
+from ocrprep.layout.textline import TextLine, straight_line
 
 BODY = "words of the body text here and there"
 
@@ -78,7 +78,21 @@ def test_far_cells_keep_their_rows_on_a_slightly_skewed_page(slope):
     assert rows(readings) == [" ".join(texts) for texts in cells]
 
 
+def test_a_long_sideways_note_does_not_turn_a_page_of_short_cells():
+    note = reading("Filed in the harbour office under wall and stone", 0, 0)
+    note.line = TextLine(note.line.spine[:, ::-1] + (400, 0), 10)
+    assert rows([*column(["12"] * 20, 0), *column(["345"] * 20, 200), note]) == ["12 345"] * 20 + [note.text]
+
+
 def test_a_doubtful_cell_is_kept_and_a_doubtful_speck_is_not():
     cell, speck = reading("0", 300, 75, clarity=0.4), reading("o", 420, 37, clarity=0.4)
     readings = [*column(["Rope and tar"] * 4, 0), *column(["12", "7", "31"], 300), cell]
     assert without_clutter([*readings, speck], np.full((200, 500), 255, np.uint8)) == readings
+
+
+@pytest.mark.parametrize(
+    ("read", "kept"),
+    [("Index . . . . ..... 12", "Index ... 12"), ("Index...........12", "Index...12"), ("Well.... 1.2.3.4.5.6",) * 2],
+)
+def test_a_row_of_leader_dots_becomes_three(read, kept):
+    assert without_clutter([reading(read, 0, 20)], np.full((40, 300), 255, np.uint8))[0].text == kept

@@ -146,6 +146,13 @@ def test_a_table_is_read_row_by_row(ruled):
     assert [line.text for line in ocrprep.read(page).pages[0].lines] == [" ".join(row) for row in rows]
 
 
+def test_lone_digits_in_a_table_are_kept():
+    rng = random.Random(0)
+    rows = [[name, *rng.choices("000111479", k=5)] for name in ("Rope", "Granite", "Bread", "Coffee", "Tar", "Total")]
+    cells = [(60 + 150 * x, 50 + 52 * y, cell, 28) for y, row in enumerate(rows) for x, cell in enumerate(row)]
+    assert [line.text.split() for line in ocrprep.read(sheet((950, 420), *cells)).pages[0].lines] == rows
+
+
 def test_a_spread():
     left, right = (wrapped(text, 30) for text in PARAGRAPHS[:2])
     page = sheet((1200, 500), (70, 70, left, 28), (680, 70, right, 28))
@@ -153,12 +160,14 @@ def test_a_spread():
     assert text_of(page) == words(f"{left} {right}")
 
 
-def test_a_drop_capital():
+@pytest.mark.parametrize("degrees", [0, 180])
+@pytest.mark.parametrize("letter", "TSO")
+def test_a_drop_capital(letter, degrees):
     lines = wrapped(" ".join(PARAGRAPHS)[1:]).split("\n")
     page = sheet(
-        (900, 640), (56, 36, "T", 96), (122, 50, "\n".join(lines[:2]), 28), (60, 132, "\n".join(lines[2:]), 28)
+        (900, 640), (56, 26, letter, 96), (134, 50, "\n".join(lines[:2]), 28), (60, 132, "\n".join(lines[2:]), 28)
     )
-    assert text_of(page) == words(BASE)
+    assert text_of(rotated(page, degrees)) == letter + words(BASE)[1:]
 
 
 def test_marginal_notes_do_not_break_the_body():

@@ -1,6 +1,7 @@
 """Training, from the ground truth's forms to the exported model."""
 
 import json
+import os
 import random
 import re
 import signal
@@ -74,6 +75,20 @@ def test_a_tiny_model_is_trained_from_nothing_exported_and_reads(tmp_path):
     session = onnxruntime.InferenceSession(float_graph(network).SerializeToString())
     np.testing.assert_allclose(session.run(["output"], {"input": ink[None, :, :, None]})[0], from_keras, atol=1e-3)
     assert best_path(recogniser.run(ink), recogniser.alphabet) == best_path(from_keras[0, 0], recogniser.alphabet)
+
+
+def test_a_model_of_the_first_release_reads_and_can_be_tuned(tmp_path):
+    stored = Path(__file__).parent / "stored" / "digits-model"
+    result = ocrprep.train(digit_lines(tmp_path / "lines"), tmp_path / "model", base=stored, minutes=0.02)
+    assert result.before < 10
+    for model in (stored, tmp_path / "model"):
+        assert ocrprep.read(plain_page("2048 73 951"), model=model).text == "2048 73 951\n"
+
+
+def test_training_on_another_back_end(tmp_path):
+    folder, jax = digit_lines(tmp_path / "lines", 14), os.environ | {"KERAS_BACKEND": "jax"}
+    assert command("train", folder, "-o", tmp_path / "model", "--minutes", "0.05", env=jax).returncode == 0
+    assert ocrprep.read(plain_page("2048 73 951"), model=tmp_path / "model").text == "2048 73 951\n"
 
 
 def test_fine_tuning_adds_characters_resumes_and_spares_the_old_model(tmp_path):

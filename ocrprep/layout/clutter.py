@@ -1,5 +1,9 @@
 """Telling a page's text from what only looks like it."""
 
+import re
+from dataclasses import replace
+from itertools import groupby
+
 import cv2
 import numpy as np
 
@@ -8,16 +12,30 @@ from ocrprep.geometry.view import rotation, transformed
 from ocrprep.layout.reading import Reading
 from ocrprep.layout.textline import StripShape, TextLine, page_angle, quarter_turns
 
+_LEADER = 8  # dots
+
 
 def without_clutter(readings: list[Reading], gray: Gray) -> list[Reading]:
     turns = list(zip(readings, quarter_turns([reading.line for reading in readings]), strict=True))
-    kept = _level_text([reading for reading, turn in turns if reading.words and not turn], gray.shape)
+    kept = _level_text([_without_leaders(r) for r, turn in turns if r.words and not turn], gray.shape)
     for note in (reading for reading, turn in turns if turn and _is_note(reading)):
-        outline = note.line.outline(0.8, 0.8)
-        crossed = [r for r in kept if cv2.pointPolygonTest(outline, r.line.spine.mean(axis=0).tolist(), False) > 0]
+        crossed = [reading for reading in kept if note.line.covers(reading.line, 0.8)]
         if sum(map(_sure_letters, crossed)) < 0.6 * _sure_letters(note) and _on_the_sheet(note, kept, gray):
             kept = [reading for reading in kept if reading not in crossed] + [note]
     return kept
+
+
+def _without_leaders(reading: Reading) -> Reading:
+    """A long row of dots becomes three."""
+    if reading.text.count(".") < _LEADER:
+        return reading
+    words = []
+    for dotted, group in groupby(reading.words, key=lambda word: not word.text.strip(".")):
+        run = list(group)
+        if dotted and sum(len(word.text) for word in run) >= _LEADER:
+            run = [run[0]._replace(text="...", end=run[-1].end)]
+        words += [word._replace(text=re.sub(rf"\.{{{_LEADER},}}", "...", word.text)) for word in run]
+    return replace(reading, words=words)
 
 
 def _is_note(reading: Reading) -> bool:

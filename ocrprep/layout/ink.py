@@ -12,6 +12,7 @@ from ocrprep.layout.textline import StripShape, TextLine
 from ocrprep.paper import closed
 
 _MEASURING = StripShape(height=48, body=12.0, middle=24.0, stretch=1.0, margin=0.0)
+_CONDENSED = 0.19  # strokes a column
 _FAINTEST_INK = 0.06  # contrast below this is not stretched further, so that bare paper stays blank
 
 
@@ -30,6 +31,13 @@ def looks_inverted(strip: Gray, shape: StripShape, share: float = 0.1) -> bool:
 def looks_solid(strip: Gray, shape: StripShape) -> bool:
     """Whether the line is nearly all dark, as a black band is that fits its white letters tightly."""
     return quantile(histogram(strip[_core(shape)]), 0.6) < 0.4 * quantile(histogram(strip), 0.9)
+
+
+def looks_condensed(ink: Array, shape: StripShape) -> bool:
+    """Whether upright strokes follow each other almost as closely as the strip can show them."""
+    across = ink[_core(shape)].mean(axis=0)
+    peaks = (across[1:-1] > across[:-2]) & (across[1:-1] >= across[2:]) & (across[1:-1] > 0.3)
+    return bool(peaks.sum() > _CONDENSED * (len(across) - 2 * shape.margin))
 
 
 def has_tall_marks(line: TextLine, gray: Gray) -> bool:

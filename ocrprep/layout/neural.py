@@ -95,8 +95,7 @@ class LineFinder:
         for headline in far.in_source():
             large = headline.size > _HEADLINE and headline.length > 1.5 * headline.size
             if large and has_tall_marks(headline, look.view.image):
-                outline = headline.outline(0.7, 0.7).astype(np.float32)
-                covered = [x for x in lines if cv2.pointPolygonTest(outline, x.spine.mean(axis=0).tolist(), False) > 0]
+                covered = [line for line in lines if headline.covers(line, 0.7)]
                 proper = [x for x in covered if x.size < _HEADLINE and x.length > 5 * x.size]
                 if sum(x.length for x in proper) < 0.4 * headline.length:  # or it is a paragraph, blurred into one
                     lines = [line for line in lines if line not in covered] + [headline]
@@ -131,7 +130,8 @@ def _cropped_line(gray: Gray) -> list[TextLine]:
 
 
 def _lines(maps: Array) -> list[TextLine]:
-    chance = 1 / (1 + np.exp(-np.maximum(maps[..., IN_CORE], -30)))
+    level, sideways = (1 / (1 + np.exp(-np.maximum(maps[..., plane], -30))) for plane in (IN_CORE, SIDEWAYS))
+    chance = np.minimum(level / (1 - 0.85 * sideways), 1)  # a column of digits looks sideways too; reading will tell
     return _traced(chance, maps[..., LOG_SIZE], _LEVEL, np.zeros(2))
 
 

@@ -62,6 +62,10 @@ class TextLine:
         along = self._distances
         return np.concatenate([self.points(along, -above * self.size), self.points(along[::-1], below * self.size)])
 
+    def covers(self, other: "TextLine", reach: float) -> bool:
+        """Whether the other line's middle is within so many sizes above or below this one."""
+        return cv2.pointPolygonTest(self.outline(reach, reach), other.spine.mean(axis=0).tolist(), False) > 0
+
     def part(self, start: float, end: float) -> "TextLine":
         within = self._distances[(self._distances > start + 1) & (self._distances < end - 1)]
         return TextLine(self.points(np.array([start, *within, end])).astype(float), self.size)
@@ -121,6 +125,10 @@ def page_angle(lines: Sequence[TextLine]) -> float:
     if not lines:
         return 0.0
     chords = np.array([complex(*(line.spine[-1] - line.spine[0])) for line in lines])
+    # Each line votes for its axis, a short one too: a table's cells outvote one long note that runs across them.
+    votes = np.array([line.length / line.size + 2 for line in lines])
+    axis = np.angle(votes @ np.exp(2j * np.angle(chords))) / 2
+    chords = chords[np.cos(2 * (np.angle(chords) - axis)) > -1e-9]
     mean = np.angle(chords.sum())
     rest = np.quantile(np.angle(chords * np.exp(-1j * mean)), 0.5, weights=np.abs(chords) ** 2, method="inverted_cdf")
     return -float(np.degrees(mean + rest))

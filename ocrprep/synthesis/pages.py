@@ -191,10 +191,12 @@ class _Compositor:
         aligns = ["left"] + [rng.choice(["right", "right", "left", "centre"]) for _ in shares]
         top = y = y + (0 if plain else size)
         capitals, sparse = rng.random() < 0.5, rng.choice([0, 0.15, 0.6])
+        leaders = size * rng.uniform(0.5, 1.5) * (not (across or down) and rng.random() < 0.4)
         style = self.printer_style() if plain else self.style
         for row in range(min(rows, int((self.bottom - y) / pitch))):
             if not plain and rng.random() < (0.1 if row else 0.5):
                 self.sheet.area(left, y, right, y + pitch)[:] = rng.choice([0, rng.randint(140, 235), 220])
+            reached = 0.0
             for column, (start, end) in enumerate(pairwise(edges)):
                 if rng.random() < 0.88 and end - start > 2 * inset + 2 * size:
                     text = self.texts.figure(rng) if column and row else self.texts.business(rng, rng.randint(2, 24))
@@ -203,7 +205,13 @@ class _Compositor:
                     if column and (wide or rng.random() < sparse):
                         text = lone_character(rng)
                     cell, baseline = (start + inset, end - inset), y + pitch / 2 + 0.6 * size
-                    self.sheet.write(text, style, size, cell, baseline, aligns[column], rng)
+                    begun, ended = self.sheet.write(text, style, size, cell, baseline, aligns[column], rng)
+                    if leaders and reached and begun - reached > 3 * size:
+                        gap = size * rng.uniform(0.3, 1)
+                        self.sheet.rule(
+                            (reached + gap, baseline), (begun - gap, baseline), self.thickness, leaders, dots=True
+                        )
+                    reached = ended
             y += pitch
             for level in (y - pitch, y) if across else ():
                 self.sheet.rule((left, level), (right, level), self.thickness)
@@ -218,8 +226,8 @@ class _Compositor:
         for left, right in pairwise(np.linspace(*self.span, rng.randint(2, 4))):
             name = self.texts.business(rng, rng.randint(2, 12)) + rng.choice([":", ""])
             _, end = self.sheet.write(name, self.style, size, (left, (left + right) / 2), y, "left", rng)
-            level, dash = y + size * rng.uniform(0.1, 0.5), size * rng.choice([0, 0, 0.5])
-            self.sheet.rule((end + size, level), (right - 2 * size, level), self.thickness, dash)
+            level, dash = y + size * rng.uniform(0, 0.5), size * rng.choice([0, 0, 0.5, 0.8])
+            self.sheet.rule((end + size, level), (right - 2 * size, level), self.thickness, dash, dots=dash > 0)
             if rng.random() < 0.7:
                 style, blank = self.styles.pick(rng, ["mono", "script"]), (end + 3.5 * size, right - 3 * size)
                 text = self.texts.any(rng, rng.randint(2, 20), business=0.6)

@@ -51,15 +51,24 @@ class Sheet:
             ink = cv2.convertScaleAbs(cv2.subtract(ink, np.full_like(ink, 85)), alpha=3)
         stamp_ink(self.ink, ink, *corner)
         scale = np.divide(scaled, made.ink.shape[::-1])
-        self.lines.append(TextLine(made.line.spine * scale + corner, made.line.size * zoom))
-        self.texts.append(made.text)
+        if made.text.strip(".- "):  # dots and dashes alone are a rule, not a line
+            self.lines.append(TextLine(made.line.spine * scale + corner, made.line.size * zoom))
+            self.texts.append(made.text)
         return start, start + width
 
-    def rule(self, start: tuple[float, float], end: tuple[float, float], thickness: int = 1, dash: float = 0) -> None:
-        """A line, solid or in dashes `dash` pixels apart."""
+    def rule(
+        self,
+        start: tuple[float, float],
+        end: tuple[float, float],
+        thickness: int = 1,
+        dash: float = 0,
+        dots: bool = False,
+    ) -> None:
+        """A line, solid, or in dashes or dots `dash` pixels apart."""
         count = max(1, int(np.hypot(*np.subtract(end, start)) / dash)) if dash else 1
         ends = np.linspace(start, end, 2 * count).round().astype(np.int32)
-        cv2.polylines(self.ink, list(ends.reshape(-1, 2, 2)), False, [255], thickness)
+        ends = ends[::2].repeat(2, axis=0) if dots else ends
+        cv2.polylines(self.ink, list(ends.reshape(-1, 2, 2)), False, [255], max(thickness, 2 * dots))
 
     def area(self, left: float, top: float, right: float, bottom: float) -> Gray:
         """A view of the ground, to paint on."""

@@ -2,6 +2,9 @@
 
 import json
 import logging
+import os
+import subprocess
+import sys
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -13,7 +16,9 @@ import tf2onnx
 from onnxruntime.quantization import CalibrationDataReader, QuantType, quantize_static
 
 from ocrprep.arrays import Array
+from ocrprep.errors import SetupError
 from ocrprep.modelfolder import DESCRIPTION, FORMAT_VERSION, GRAPH, WEIGHTS
+from ocrprep.training.networks import AlongLine, BatchNorm
 
 
 def write_model(network: keras.Model, description: dict[str, Any], folder: Path, samples: Iterable[Array]) -> None:
@@ -21,7 +26,10 @@ def write_model(network: keras.Model, description: dict[str, Any], folder: Path,
     # Half precision loses nothing measurable, and the file then compresses to little over half.
     network.set_weights([w.astype("float16") if w.ndim == 4 else w for w in network.get_weights()])
     network.save_weights(folder / WEIGHTS)
-    onnx.save(float_graph(network), folder / GRAPH)
+    if keras.backend.backend() == "tensorflow":
+        onnx.save(float_graph(network), folder / GRAPH)
+    else:
+        _convert_on_tensorflow(network, folder / GRAPH)
     _quantize(folder / GRAPH, samples)
     text = json.dumps(description | {"format_version": FORMAT_VERSION}, ensure_ascii=False, indent=1)
     (folder / DESCRIPTION).write_text(text + "\n", encoding="utf-8")
@@ -34,6 +42,19 @@ def float_graph(network: keras.Model) -> onnx.ModelProto:
     signature = [tf.TensorSpec(network.input.shape, tf.float32, name="input")]
     graph, _ = tf2onnx.convert.from_function(tf.function(lambda x: exported(x, training=False)), signature, opset=17)
     return graph
+
+
+def _convert_on_tensorflow(network: keras.Model, graph: Path) -> None:
+    """Keras keeps to one back end in a process, so this module runs again in another."""
+    saved = graph.with_suffix(".keras")
+    network.save(saved)
+    environment = os.environ | {"KERAS_BACKEND": "tensorflow", "CUDA_VISIBLE_DEVICES": "-1"}
+    done = subprocess.run(
+        [sys.executable, "-m", __name__, saved, graph], env=environment, capture_output=True, text=True
+    )
+    saved.unlink()
+    if done.returncode:
+        raise SetupError(f"TensorFlow could not export the network: {done.stderr.strip().rpartition(chr(10))[2]}")
 
 
 class _Samples(CalibrationDataReader):
@@ -72,3 +93,8 @@ def _from_on(nodes: list[onnx.NodeProto], first: int) -> list[str]:
             names.append(node.name)
             tensors.update(node.output)
     return names
+
+
+if __name__ == "__main__":
+    own_layers = {layer.__name__: layer for layer in (AlongLine, BatchNorm)}
+    onnx.save(float_graph(keras.saving.load_model(sys.argv[1], own_layers)), sys.argv[2])
