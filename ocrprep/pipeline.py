@@ -16,6 +16,7 @@ from ocrprep.layout.assembly import assemble
 from ocrprep.layout.clutter import without_clutter
 from ocrprep.layout.initials import with_initials
 from ocrprep.layout.order import reading_order
+from ocrprep.layout.pale import with_pale_lines_whole
 from ocrprep.layout.textline import TextLine, page_angle, quarter_turns
 from ocrprep.settings import Settings
 from ocrprep.sources import MAX_MEGAPIXELS, Pages, Source, scans
@@ -44,7 +45,8 @@ def read_page(scan: Scan, settings: Settings, debug: Path | None = None) -> Page
         view = square_on(square_pixels(cleaned, scan.dpi))
         lines = find_lines(view.image, settings, engine)
         readings = without_clutter(engine.read(view.image, lines), view.image)
-        readings = with_initials(readings, view.image, engine.read)
+        for mend in (with_pale_lines_whole, with_initials):
+            readings = mend(readings, view.image, engine.read)
         blocks = reading_order(readings, page_angle([reading.line for reading in readings]))
     height, width = cleaned.shape
     placed = assemble(blocks, view, width, height, str if settings.diplomatic else searchable)

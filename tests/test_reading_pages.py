@@ -153,6 +153,12 @@ def test_lone_digits_in_a_table_are_kept():
     assert [line.text.split() for line in ocrprep.read(sheet((950, 420), *cells)).pages[0].lines] == rows
 
 
+@pytest.mark.parametrize(("shade", "kept"), [(244, False), (215, True), (190, True), (150, True)])
+def test_the_next_sheet_showing_through_is_left_out_but_faded_ink_is_not(shade, kept):
+    page = sheet((800, 680), (60, 50, BASE, 28), (60, 590, "The council met in the autumn", 28, shade))
+    assert text_of(page) == words(BASE) + " The council met in the autumn" * kept
+
+
 def test_a_spread():
     left, right = (wrapped(text, 30) for text in PARAGRAPHS[:2])
     page = sheet((1200, 500), (70, 70, left, 28), (680, 70, right, 28))

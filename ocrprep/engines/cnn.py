@@ -18,11 +18,11 @@ from ocrprep.modelfolder import open_model
 from ocrprep.parallel import parallel_map
 from ocrprep.runtime import open_session
 
-_HARD = 0.9  # a line with less clarity, such as handwriting, is doubtful throughout
+_HARD = 0.96  # a line with less clarity, such as handwriting, is doubtful throughout
 _HEIGHTS = (0.86, 1.15)  # at which a hard line is read again
 _NARROWEST = 96  # columns; in training, paper follows every shorter line
 _LONE = 1.6  # a line no longer than this many sizes is one character, or two
-_TRUST = (0.3, 0.7)  # the language model's say on a clear line, and at most
+_TRUST = (0.38, 0.7)  # the language model's say on a clear line, and at most
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ _SURE, _WORTH_TRYING = 0.95, 0.01  # chances in one frame
 _BEAM, _BEAM_DEPTH = 6, 2e-3  # how many spellings are followed, and how much less likely than the best they may be
 _ODD_CASE = 0.25  # the prior of a capital after a small letter, or of a small letter after two capitals
 _CAPITAL = 0.5  # the prior of a capital in the middle of a sentence
-_HIGHEST_COST = 9.0  # no letter is ruled out
+_HIGHEST_COST = 6.5  # no letter is ruled out
 
 # A spelling in the beam is a list, for speed: its chance on paths that end in a blank and in its last character,
 # its prior, the language model's context, and its characters' frames.

@@ -16,7 +16,9 @@ DOUBTFUL = 0.85
 def placed(words: list[Decoded], line: TextLine, ink: Array, shape: StripShape) -> list[ReadWord]:
     """Each word from where its ink begins to where it ends."""
     depths = ink[round(shape.middle - 0.6 * shape.body) : -len(ink) // 4].max(axis=0)
-    gaps = [(word.last + after.first + 1) * FRAME / 2 for word, after in pairwise(words)]
+    inkiness = np.convolve(np.clip(depths, 0, 0.6), [1, 2, 3, 4, 3, 2, 1], "same")
+    between = (((word.last + 1) * FRAME, (after.first + 1) * FRAME) for word, after in pairwise(words))
+    gaps = [start + int(inkiness[start : max(end, start + 1)].argmin()) for start, end in between]
     bounds = pairwise([shape.margin / 2, *gaps, ink.shape[1] - shape.margin / 2])
     found = []
     for word, (lowest, highest) in zip(words, bounds, strict=False):

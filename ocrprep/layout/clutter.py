@@ -9,15 +9,18 @@ import numpy as np
 
 from ocrprep.arrays import Gray
 from ocrprep.geometry.view import rotation, transformed
+from ocrprep.layout.ink import ink_depth
 from ocrprep.layout.reading import Reading
 from ocrprep.layout.textline import StripShape, TextLine, page_angle, quarter_turns
 
 _LEADER = 8  # dots
+_GHOST = 0.1  # of the page's usual depth of ink
 
 
 def without_clutter(readings: list[Reading], gray: Gray) -> list[Reading]:
     turns = list(zip(readings, quarter_turns([reading.line for reading in readings]), strict=True))
     kept = _level_text([_without_leaders(r) for r, turn in turns if r.words and not turn], gray.shape)
+    kept = _without_ghosts(kept, gray)
     for note in (reading for reading, turn in turns if turn and _is_note(reading)):
         crossed = [reading for reading in kept if note.line.covers(reading.line, 0.8)]
         if sum(map(_sure_letters, crossed)) < 0.6 * _sure_letters(note) and _on_the_sheet(note, kept, gray):
@@ -36,6 +39,17 @@ def _without_leaders(reading: Reading) -> Reading:
             run = [run[0]._replace(text="...", end=run[-1].end)]
         words += [word._replace(text=re.sub(rf"\.{{{_LEADER},}}", "...", word.text)) for word in run]
     return replace(reading, words=words)
+
+
+def _without_ghosts(readings: list[Reading], gray: Gray) -> list[Reading]:
+    """The next sheet's text shows through thin paper the right way round, and far fainter than any faded ink."""
+    if len(readings) < 5:
+        return readings
+    depths = [
+        ink_depth(reading.line.part(reading.words[0].start - 1, reading.words[-1].end), gray) for reading in readings
+    ]
+    least = min(_GHOST * float(np.median(depths)), 0.06)
+    return [reading for reading, depth in zip(readings, depths, strict=True) if depth >= least or len(reading.text) < 3]
 
 
 def _is_note(reading: Reading) -> bool:

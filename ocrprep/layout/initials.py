@@ -1,17 +1,15 @@
 """Drop capitals, which the line finder misses or runs into their first line."""
 
 import re
-from collections.abc import Callable, Sequence
 
 import cv2
 import numpy as np
 
 from ocrprep.arrays import Gray
 from ocrprep.layout.ink import strip_ink
-from ocrprep.layout.reading import Reading, ReadWord
+from ocrprep.layout.reading import Read, Reading, ReadWord
 from ocrprep.layout.textline import StripShape, TextLine, straight_line
 
-Read = Callable[[Gray, Sequence[TextLine]], list[Reading]]
 _CORNER = StripShape(height=130, body=12.0, middle=30.0, stretch=1.0, margin=0.0)  # around a paragraph's start
 _SENTENCE = re.compile(r"(\d+ )?[A-Z][a-z]{2}")  # beside such a start, a large 1 is a number
 _BEFORE = 9  # sizes of paper that are searched before the second line

@@ -48,6 +48,14 @@ def has_tall_marks(line: TextLine, gray: Gray) -> bool:
     return bool(areas[heights > 0.62 * shape.body].sum() > 0.4 * areas.sum())
 
 
+def ink_depth(line: TextLine, gray: Gray) -> float:
+    """The contrast along a line, from 0 to 1."""
+    points = line.points(np.linspace(0, line.length, 100), np.array([[-0.3], [0], [0.35]]) * line.size)
+    xs, ys = np.clip(points, 0, np.array(gray.shape[::-1]) - 1).astype(int).reshape(-1, 2).T
+    dark, light = np.sort(gray[ys, xs])[[5, -15]].tolist()
+    return (light - dark) / max(light, 1)
+
+
 def strip_ink(strip: Gray, shape: StripShape) -> Array:
     """Paper as 0 and ink as about 1, whatever the lighting."""
     core, body = _core(shape), shape.body

@@ -1,8 +1,10 @@
 """A line with the words read on it."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from ocrprep.arrays import Gray
 from ocrprep.layout.textline import TextLine
 
 
@@ -22,3 +24,6 @@ class Reading:
     @property
     def text(self) -> str:
         return " ".join(word.text for word in self.words)
+
+
+Read = Callable[[Gray, Sequence[TextLine]], list[Reading]]  # an engine's `read`

@@ -30,7 +30,10 @@ def write_model(network: keras.Model, description: dict[str, Any], folder: Path,
         onnx.save(float_graph(network), folder / GRAPH)
     else:
         _convert_on_tensorflow(network, folder / GRAPH)
-    _quantize(folder / GRAPH, samples)
+    # A recogniser's ranges are those of a typical few lines: covering its rare peaks costs more than clipping them.
+    typical = description["kind"] == "recogniser"
+    parts = (batch[row : row + 4] for batch in samples for row in range(0, min(len(batch), 12), 4))
+    _quantize(folder / GRAPH, parts if typical else samples, typical)
     text = json.dumps(description | {"format_version": FORMAT_VERSION}, ensure_ascii=False, indent=1)
     (folder / DESCRIPTION).write_text(text + "\n", encoding="utf-8")
 
@@ -65,7 +68,7 @@ class _Samples(CalibrationDataReader):
         return next(self._feeds, None)
 
 
-def _quantize(graph: Path, samples: Iterable[Array]) -> None:
+def _quantize(graph: Path, samples: Iterable[Array], mean_ranges: bool) -> None:
     """Turn all up to the last layer into 8-bit integers, which run about twice as fast."""
     nodes = list(onnx.load(graph).graph.node)
     layers = [place for place, node in enumerate(nodes) if node.op_type in ("Conv", "ConvTranspose")]
@@ -81,6 +84,7 @@ def _quantize(graph: Path, samples: Iterable[Array]) -> None:
         reduce_range=True,  # full-range weights overflow on processors without VNNI
         activation_type=QuantType.QUInt8,
         weight_type=QuantType.QInt8,
+        extra_options={"CalibMovingAverage": mean_ranges},
     )
     logging.disable(logging.NOTSET)
 
