@@ -57,8 +57,10 @@ class _Look:
 
 
 class Recogniser:
-    def __init__(self, model: str | Path | None = None, device: str = "auto") -> None:
-        folder = open_model(model, "recogniser")
+    """A `hasty` one takes no second look at doubtful text, which is enough to tell where the text is."""
+
+    def __init__(self, model: str | Path | None = None, device: str = "auto", hasty: bool = False) -> None:
+        folder, self._hasty = open_model(model, "recogniser"), hasty
         self.alphabet: str = folder.description["alphabet"]
         self.shape = StripShape(**folder.description["strip"])
         self._decoder = Decoder(self.alphabet, language_of(folder))
@@ -93,7 +95,7 @@ class Recogniser:
         if look.clarity < 0.98 and look.is_crowded:
             wider = self._look(gray, line, replace(self.shape, stretch=1.5 * self.shape.stretch), look.inverted)
             look = max(look, wider, key=lambda look: look.sure_characters)
-        if line.length < _LONE * line.size:
+        if self._hasty or line.length < _LONE * line.size:
             return self._reading(look, trust=0)
         if 0.4 < look.clarity < _HARD:
             return self._reading(self._averaged(gray, look), clarity=look.clarity)

@@ -127,7 +127,7 @@ class Decoder:
         return {text: after[text] for weight, text in ranked[:_BEAM] if weight >= _BEAM_DEPTH * ranked[0][0]}
 
     def _prior(self, text: str, context: int, character: str) -> float:
-        cost = min(self._language.cost(context, self._symbols[character]), _HIGHEST_COST)
+        cost = min(self._language.cost(context, self._symbols[character]), _HIGHEST_COST) if self._weight else 0
         odd = (
             text[-1].islower()
             if character.isupper()

@@ -7,7 +7,7 @@ import numpy as np
 
 from ocrprep.arrays import Array, Gray
 from ocrprep.binarizers.learned import ink_chance
-from ocrprep.engines import open_engine
+from ocrprep.engines.cnn import Recogniser
 from ocrprep.layout.clutter import without_clutter
 from ocrprep.layout.ink import looks_inverted
 from ocrprep.layout.reading import Reading, ReadWord
@@ -30,7 +30,7 @@ def is_bitonal(gray: Gray) -> bool:
 def text_lines(gray: Gray, device: str = "auto") -> list[TextLine]:
     """The page's lines as far as they can be read, which show-through and stains cannot."""
     settings = Settings(device=device)
-    engine = open_engine(settings)
+    engine = Recogniser(device=device, hasty=True)
     readings = without_clutter(engine.read(gray, find_lines(gray, settings, engine)), gray)
     return [reading.line.part(run[0].start, run[-1].end) for reading in readings for run in _runs(reading)]
 
