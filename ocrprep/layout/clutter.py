@@ -4,14 +4,14 @@ import re
 from dataclasses import replace
 from itertools import groupby
 
-import cv2
 import numpy as np
 
 from ocrprep.arrays import Gray
 from ocrprep.geometry.view import rotation, transformed
 from ocrprep.layout.ink import ink_depth
 from ocrprep.layout.reading import Reading
-from ocrprep.layout.textline import StripShape, TextLine, page_angle, quarter_turns
+from ocrprep.layout.sideways import with_notes
+from ocrprep.layout.textline import page_angle, quarter_turns
 
 _LEADER = 8  # dots
 _GHOST = 0.1  # of the page's usual depth of ink
@@ -20,12 +20,7 @@ _GHOST = 0.1  # of the page's usual depth of ink
 def without_clutter(readings: list[Reading], gray: Gray) -> list[Reading]:
     turns = list(zip(readings, quarter_turns([reading.line for reading in readings]), strict=True))
     kept = _level_text([_without_leaders(r) for r, turn in turns if r.words and not turn], gray.shape)
-    kept = _without_ghosts(kept, gray)
-    for note in (reading for reading, turn in turns if turn and _is_note(reading)):
-        crossed = [reading for reading in kept if note.line.covers(reading.line, 0.8)]
-        if sum(map(_sure_letters, crossed)) < 0.6 * _sure_letters(note) and _on_the_sheet(note, kept, gray):
-            kept = [reading for reading in kept if reading not in crossed] + [note]
-    return kept
+    return with_notes(_without_ghosts(kept, gray), [reading for reading, turn in turns if turn], gray)
 
 
 def _without_leaders(reading: Reading) -> Reading:
@@ -50,25 +45,6 @@ def _without_ghosts(readings: list[Reading], gray: Gray) -> list[Reading]:
     ]
     least = min(_GHOST * float(np.median(depths)), 0.06)
     return [reading for reading, depth in zip(readings, depths, strict=True) if depth >= least or len(reading.text) < 3]
-
-
-def _is_note(reading: Reading) -> bool:
-    """Whether something that runs up or down the page is text, and no border, ruler or column of figures."""
-    return reading.clarity > 0.8 and len(set(filter(str.isalnum, reading.text))) > 2
-
-
-def _sure_letters(reading: Reading) -> float:
-    return len(reading.text.replace(" ", "")) * reading.clarity**2
-
-
-def _on_the_sheet(note: Reading, others: list[Reading], gray: Gray) -> bool:
-    """Whether no dark ground lies between a note and the other text, as it does before a scanner's ruler."""
-    if not others:
-        return True
-    middle = np.median([reading.line.spine.mean(axis=0) for reading in others], axis=0)
-    way = TextLine(np.array([note.line.spine.mean(axis=0), middle + 0.5]), note.line.size).cut(gray, StripShape())
-    lightest = cv2.dilate(way, np.ones((1, 7), np.uint8)).max(axis=0)
-    return bool(lightest.min() > 0.5 * np.median(lightest))
 
 
 def _level_text(readings: list[Reading], shape: tuple[int, ...]) -> list[Reading]:

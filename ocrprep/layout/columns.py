@@ -127,9 +127,8 @@ def _is_index(left: list[Piece], right: list[Piece]) -> bool:
 def _is_verse(pieces: list[Piece]) -> bool:
     """Whether short lines run on from one to the next, as a table's cells do not."""
     wordy = [piece.text for piece in pieces if " " in piece.text and not any(map(str.isdigit, piece.text))]
-    return len(wordy) >= max(6, 0.7 * len(pieces)) and sum(text[-1] in ",;" for text in wordy) >= max(
-        2, 0.1 * len(wordy)
-    )
+    running_on = sum(text[-1] in ",;" for text in wordy)
+    return len(wordy) >= max(6, 0.7 * len(pieces)) and running_on >= max(2, 0.1 * len(wordy))
 
 
 def _is_figure(text: str) -> bool:
