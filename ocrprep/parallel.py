@@ -37,6 +37,14 @@ def parallel_map(task: Callable[[Item], Result], items: Sequence[Item]) -> list[
     return [own[place] if place in own else futures[place].result() for place in range(len(items))]
 
 
+def in_background(task: Callable[[], Result]) -> Callable[[], Result]:
+    """Start a task on a helper, if there is one. Call what is returned, once, for its result."""
+    if thread_count() == 1:
+        return task
+    future = _pool(os.getpid(), thread_count() - 1).submit(task)
+    return lambda: task() if future.cancel() else future.result()
+
+
 def _spans(length: int, count: int) -> list[tuple[int, int]]:
     return list(pairwise(length * part // count for part in range(count + 1)))
 

@@ -1,6 +1,7 @@
 """The stages of reading, in order."""
 
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ from ocrprep.layout.initials import with_initials
 from ocrprep.layout.order import reading_order
 from ocrprep.layout.pale import with_pale_lines_whole
 from ocrprep.layout.textline import TextLine, page_angle, quarter_turns
+from ocrprep.parallel import in_background
 from ocrprep.settings import Settings
 from ocrprep.sources import MAX_MEGAPIXELS, Pages, Source, scans
 from ocrprep.sources.scan import Scan
@@ -31,19 +33,20 @@ def read(source: Source, *, pages: Pages = None, max_megapixels: float = MAX_MEG
 
 
 def read_page(scan: Scan, settings: Settings, debug: Path | None = None) -> Page:
-    engine = open_engine(settings)
+    opening = in_background(partial(open_engine, settings))  # on a first page, the second core would stand idle
     cleaned = settings.chain().apply(scan.image, settings.device)
     if settings.segmenter == "xml":
         from ocrprep.layout.drawn import drawn_lines, layout_beside
 
-        view = View(cleaned)
+        view, engine = View(cleaned), opening()
         regions = [list(filter(None, lines)) for lines in drawn_lines(cleaned, layout_beside(scan.path, scan.number))]
         lines = [line for region in regions for line in region]
         rows = ([[reading] for reading in engine.read(cleaned, region) if reading.words] for region in regions)
         blocks = list(filter(None, rows))
     else:
         view = square_on(square_pixels(cleaned, scan.dpi))
-        lines = find_lines(view.image, settings, engine)
+        found, engine = _segmented(view.image, settings), opening()
+        lines = _pointed(found, view.image, engine)
         readings = without_clutter(engine.read(view.image, lines), view.image)
         for mend in (with_pale_lines_whole, with_initials):
             readings = mend(readings, view.image, engine.read)
@@ -63,14 +66,20 @@ def read_page(scan: Scan, settings: Settings, debug: Path | None = None) -> Page
 
 def find_lines(gray: Gray, settings: Settings, engine: Engine) -> list[TextLine]:
     """The page's lines, each pointing the way it is read."""
+    return _pointed(_segmented(gray, settings), gray, engine)
+
+
+def _segmented(gray: Gray, settings: Settings) -> list[TextLine]:
     if settings.segmenter == "boxes":
         from ocrprep.layout.boxes import box_lines
 
-        lines = box_lines(gray if settings.chain().bitonal else Chain(binarizer="combined").apply(gray))
-    else:
-        from ocrprep.layout.neural import LineFinder
+        return box_lines(gray if settings.chain().bitonal else Chain(binarizer="combined").apply(gray))
+    from ocrprep.layout.neural import LineFinder
 
-        lines = LineFinder(settings.line_model, settings.device)(gray)
+    return LineFinder(settings.line_model, settings.device)(gray)
+
+
+def _pointed(lines: list[TextLine], gray: Gray, engine: Engine) -> list[TextLine]:
     turns = list(zip(lines, quarter_turns(lines), strict=True))
     groups = [[line for line, turn in turns if not turn], *([line] for line, turn in turns if turn)]
     groups = [[line.reversed() for line in group] if engine.is_backwards(gray, group) else group for group in groups]
