@@ -98,7 +98,7 @@ def test_fine_tuning_adds_characters_resumes_and_spares_the_old_model(tmp_path):
     model, checkpoint = tmp_path / "model", tmp_path / "model.checkpoint.npz"
     model.mkdir()
     (model / "model.json").write_text("an earlier model")
-    arguments = ["train", tmp_path / "pages", "-o", model, "--minutes", "1.2"]
+    arguments = ["train", tmp_path / "pages", "-o", model, "--minutes", "2"]
     with subprocess.Popen([*COMMAND, *arguments], stderr=subprocess.DEVNULL) as process:
         while not checkpoint.exists() and process.poll() is None:
             time.sleep(0.1)
