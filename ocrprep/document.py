@@ -89,6 +89,7 @@ class Page:
     number: int = 1  # its place in the input file, from 1
     dpi: tuple[float, float] | None = None
     angle: float = 0.0  # degrees clockwise by which the page must turn to stand upright
+    review: list[str] = field(default_factory=list)  # reasons why a person should look; empty if there are none
 
     @property
     def lines(self) -> list[Line]:

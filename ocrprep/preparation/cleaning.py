@@ -13,7 +13,7 @@ from ocrprep.layout.ink import looks_inverted
 from ocrprep.layout.reading import Reading, ReadWord
 from ocrprep.layout.textline import StripShape, TextLine, usual_size
 from ocrprep.paper import closed_despite_noise, divided, enlarge
-from ocrprep.pipeline import find_lines
+from ocrprep.recognition import find_lines
 from ocrprep.settings import Settings
 from ocrprep.textsize import odd, reduce
 
