@@ -5,6 +5,7 @@ import io
 import os
 import pty
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -183,3 +184,19 @@ def test_the_reference_names_every_option(call, command):
     options = set(re.findall(r"--[a-z-]+", call(command, "--help")[1].decode()))
     assert len(options) > 10
     assert options <= set(re.findall(r"--[a-z-]+", reference))
+
+
+@pytest.mark.parametrize("arguments", [["methods"], ["methods", "--help"], ["run", "--help"]])
+@pytest.mark.parametrize("encoding", ["cp1252", "ascii"])
+def test_listings_survive_any_console(arguments, encoding):
+    done = ocrprep(*arguments, env=os.environ | {"PYTHONIOENCODING": encoding})
+    assert done.returncode == 0 and b"binarizer" in done.stdout
+
+
+@pytest.mark.skipif(not shutil.which("tesseract"), reason="Tesseract is not installed")
+def test_tesseract_takes_a_capitalised_language(tmp_path):
+    listing = subprocess.run(["tesseract", "--list-langs"], capture_output=True, text=True, check=True).stdout
+    (tmp_path / "Fraktur.traineddata").symlink_to(Path(listing.split('"')[1], "eng.traineddata"))
+    arguments = ["run", "-", "--engine", "tesseract", "--lang", "Fraktur"]
+    done = ocrprep(*arguments, stdin=encoded(picture(), "PNG"), env=os.environ | {"TESSDATA_PREFIX": str(tmp_path)})
+    assert done.stdout.decode().split() == TEXT.split()

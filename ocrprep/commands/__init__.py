@@ -1,5 +1,6 @@
 """The command line. Each command imports its machinery only when it runs, so that --help is quick."""
 
+import io
 import os
 import sys
 from importlib import import_module
@@ -52,6 +53,8 @@ def _root(
 def main(arguments: list[str] | None = None) -> None:
     """Run a command and exit: 0 when all went well, 1 when an input failed, 2 for a wrong call."""
     tune_process()
+    if isinstance(sys.stdout, io.TextIOWrapper):  # results are UTF-8 bytes; help and listings follow the console
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(arguments, prog_name="ocrprep")
     except (OcrprepError, OSError) as error:

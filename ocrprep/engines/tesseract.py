@@ -1,6 +1,7 @@
 """Tesseract, reading the lines that we found."""
 
 import os
+import subprocess
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -22,7 +23,6 @@ _PITCH, _LINES_A_CALL = 84, 300  # Tesseract refuses images over 32,767 pixels h
 class Tesseract:
     def __init__(self, lang: str, compass: Engine) -> None:
         _check_installed(lang)
-        os.environ.setdefault("OMP_THREAD_LIMIT", "1")  # its threads only slow it down
         self._lang, self._compass = lang, compass
 
     def is_backwards(self, gray: Gray, lines: Sequence[TextLine]) -> bool:
@@ -38,10 +38,8 @@ class Tesseract:
         stack = np.full((_PITCH * len(lines), max(strip.shape[1] for strip in strips)), 255, np.uint8)
         for row, strip in enumerate(strips):
             stack[row * _PITCH + 14 :][: len(strip), : strip.shape[1]] = strip
-        try:
-            found = pytesseract.image_to_data(stack, self._lang, "--psm 6 --dpi 300")
-        except pytesseract.TesseractError as error:
-            raise InputError(f"Tesseract failed: {error.message}") from None
+        options = ["-l", self._lang, "--psm", "6", "--dpi", "300", "-c", "tessedit_create_tsv=1"]
+        found = _tesseract("stdin", "stdout", *options, image=cv2.imencode(".pgm", stack)[1].tobytes())
         readings = [Reading(line, []) for line in lines]
         for *_, left, top, width, height, confidence, text in (row.split("\t") for row in found.splitlines()[1:]):
             if text.strip():
@@ -65,14 +63,24 @@ def _own_ink(strip: Gray) -> Gray:
     return strip
 
 
-@lru_cache
-def _check_installed(lang: str) -> None:
+def _tesseract(*arguments: str, image: bytes = b"") -> str:
+    """pytesseract's own calls drop capitalised languages, and pass on only this process's environment."""
+    command = [pytesseract.pytesseract.tesseract_cmd, *arguments]
+    environment = {"OMP_THREAD_LIMIT": "1"} | dict(os.environ)  # its threads only slow it down
     try:
-        installed = pytesseract.get_languages()
-    except pytesseract.TesseractNotFoundError:
+        done = subprocess.run(command, input=image, capture_output=True, env=environment)
+    except FileNotFoundError:
         raise SetupError(
             "--engine tesseract needs the Tesseract program: apt install tesseract-ocr, or brew install tesseract"
         ) from None
+    if done.returncode:
+        raise InputError(f"Tesseract failed: {' '.join(done.stderr.decode(errors='replace').split())}")
+    return done.stdout.decode(errors="replace")
+
+
+@lru_cache
+def _check_installed(lang: str) -> None:
+    installed = _tesseract("--list-langs").splitlines()[1:]
     for name in lang.split("+"):
         if name not in installed:
             package = "script-frak" if name == "Fraktur" else name.lower().replace("_", "-")
