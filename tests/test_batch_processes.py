@@ -18,7 +18,8 @@ from ocrprep import SetupError
 from ocrprep.batch import Workers
 
 PAGES = 24
-ENVIRONMENT = os.environ | {"PYTHONPATH": str(Path(__file__).parent), "OPENBLAS_NUM_THREADS": "1"}
+PATHS = [str(Path(__file__).parent), *os.environ.get("PYTHONPATH", "").split(os.pathsep)]
+ENVIRONMENT = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, PATHS)), "OPENBLAS_NUM_THREADS": "1"}
 
 
 @pytest.fixture(scope="module")

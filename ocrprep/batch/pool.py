@@ -1,13 +1,13 @@
 """Where tasks run: in this process, in workers on this machine, or in the same workers on a Dask cluster."""
 
-import logging
 import math
+import pickle
 import queue
 import signal
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -18,6 +18,7 @@ from ocrprep.runtime import core_count, thread_count
 
 Task = Callable[[], Any]
 _CONNECT_SECONDS = 10
+_WATCH_SECONDS = 1
 _CLUSTER_WINDOW = 2048  # tasks handed to the scheduler at a time
 
 
@@ -30,7 +31,14 @@ class Finished(NamedTuple):
 class Pool:
     """Takes picklable tasks and gives their results back as they finish."""
 
-    def __init__(self, start: Callable[[Task, float], "Future[Reply]"], window: int, time_limit: float) -> None:
+    def __init__(
+        self,
+        start: Callable[[Task, float], "Future[Reply]"],
+        window: int,
+        time_limit: float,
+        watch: Callable[[], None] = lambda: None,  # called now and then while nothing finishes
+    ) -> None:
+        self._watch = watch
         self._start, self._window, self._time_limit = start, window, time_limit or math.inf
         self._finished: queue.SimpleQueue[tuple[Any, Future[Reply]]] = queue.SimpleQueue()
         self.running = 0
@@ -45,11 +53,18 @@ class Pool:
 
     def next_finished(self) -> Finished:
         """Wait for a task. A wrong call or a missing program would fail every other too, so those are raised."""
-        key, future = self._finished.get()
+        while True:
+            try:
+                key, future = self._finished.get(timeout=_WATCH_SECONDS)
+                break
+            except queue.Empty:
+                self._watch()
         self.running -= 1
         if future.cancelled():
             raise SetupError("the connection to the scheduler was lost: run the same command again to carry on")
         lost = future.exception()
+        if isinstance(lost, SetupError):
+            raise lost
         if isinstance(lost, OSError):
             raise SetupError(f"cannot reach or start a worker: {lost}")
         value, error = Reply(error=InputError(f"the worker was lost: {lost}")) if lost else future.result()
@@ -62,8 +77,10 @@ class Pool:
 def open_pool(workers: Workers, task_count: int | None) -> Iterator[Pool]:
     """A pool for `task_count` tasks, or for an unknown number. A lone task runs right here, on all cores."""
     if workers.scheduler:
-        with _cluster(workers.scheduler) as cluster:
-            yield Pool(lambda *call: cluster.submit(_run_on_cluster, *call), _CLUSTER_WINDOW, workers.time_limit)
+        from ocrprep.batch.cluster import Cluster
+
+        with closing(Cluster(workers.scheduler, _CONNECT_SECONDS, workers.time_limit)) as cluster:
+            yield Pool(cluster.start, _CLUSTER_WINDOW, workers.time_limit, cluster.watch)
     elif task_count is not None and task_count <= 1:
         yield Pool(_run_here, 1, workers.time_limit)
     else:
@@ -126,26 +143,8 @@ class _Crew:
 _cluster_crew = _Crew(threads=1)  # one worker for each thread of a Dask worker; they end when it does
 
 
-def _run_on_cluster(task: Task, time_limit: float) -> Reply:
-    return _cluster_crew.run(task, time_limit)
-
-
-@contextmanager
-def _cluster(address: str) -> Iterator[Executor]:
-    try:
-        from distributed import Client
-    except ImportError:
-        raise SetupError("--scheduler needs Dask: pip install 'ocrprep[cluster]'") from None
-    for name in ("distributed", "distributed.client"):  # they log tracebacks for what is reported here in one line
-        logging.getLogger(name).setLevel(logging.CRITICAL)
-    try:
-        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-    except ValueError as error:
-        raise UsageError(f"--scheduler {address}: {error}") from None
-    except OSError:
-        raise SetupError(f"no Dask scheduler answers at {address}") from None
-    with client:
-        yield client.get_executor(pure=False)
+def run_for_cluster(call: bytes) -> bytes:
+    return pickle.dumps(_cluster_crew.run(*pickle.loads(call)))
 
 
 class _Expired(BaseException):
