@@ -24,7 +24,7 @@ def read(source: Source, *, pages: Pages = None, max_megapixels: float = MAX_MEG
 def read_page(scan: Scan, settings: Settings, debug: Path | None = None) -> Page:
     found = recognise(scan, settings)
     height, width = scan.image.shape[:2]
-    page = Page(width, height, found.blocks, scan.number, scan.dpi, found.angle, found.review)
+    page = Page(width, height, found.blocks, scan.number, scan.dpi, found.angle, scan.review + found.review)
     if debug:
         from ocrprep.debug import save_stages
 

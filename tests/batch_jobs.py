@@ -47,7 +47,8 @@ def obey(order):
 class NamingJob(TextJob):
     """Reads each page as its file's name and number, and notes the call in the folder `log`.
 
-    A file in that folder such as "book.tif-2.order" holds an order for that page.
+    A file in that folder such as "book.tif-2.order" holds an order for that page, and "book.tif-2.review" its
+    reasons for review.
     """
 
     log: Path = field(default=Path(), repr=False)  # no part of the recipe
@@ -62,7 +63,9 @@ class NamingJob(TextJob):
             obey(order.read_text())
         time.sleep(self.pause)
         result = page(f"{ref.path.stem} {ref.number} {scan.image.sum() % 997}", ref.number)
-        return Part([render(Document([result]), "json")], len(result.words), result.confidence)
+        if (reasons := self.log / f"{label}.review").exists():
+            result.review = reasons.read_text().splitlines()
+        return Part([render(Document([result]), "json")], len(result.words), result.confidence, result.review)
 
     def preload(self):
         pass

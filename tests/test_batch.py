@@ -7,6 +7,8 @@ import io
 import json
 import os
 import random
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 from pathlib import Path
 
@@ -18,9 +20,11 @@ from samples import bitmap, encoded, page, pages_file, picture, tree
 import ocrprep
 from ocrprep import OcrprepError, UsageError
 from ocrprep.batch import pool, runner
+from ocrprep.batch.atomic import write_atomically
 from ocrprep.batch.destination import Destination, targets_for
 from ocrprep.batch.inputs import Input, find_inputs
 from ocrprep.batch.records import save_output
+from ocrprep.groundtruth.pairing import find_samples
 from ocrprep.settings import Settings
 
 SUMMARY = "ocrprep-summary.csv"
@@ -310,3 +314,128 @@ def test_a_mask_beside_its_page_is_no_page(tmp_path):
     for name in ("a.jpg", "a.gt.png", "b_gt.png"):
         (tmp_path / name).touch()
     assert [entry.path.name for entry in find_inputs([str(tmp_path)], None)] == ["a.jpg", "b_gt.png"]
+
+
+def test_reasons_for_review_reach_the_json_the_summary_and_standard_error_also_on_a_later_run(desk, capsys):
+    desk.add("book.tif", "a.png")
+    (desk.log / "book.tif-1.review").write_text("blurred\ntorn")
+    (desk.log / "book.tif-2.order").write_text("refuse")
+    assert not desk.run("book.tif", "a.png", formats=["json"])
+    (desk.log / "book.tif-2.order").unlink()
+    for calls in (["book.tif-2"], []):  # page 1 comes from its checkpoint, then from the record
+        capsys.readouterr()
+        assert desk.run("book.tif", "a.png", formats=["json"]) and desk.calls == calls
+        assert [(row["status"], row["review"]) for row in desk.summary()] == [
+            ("ok", "blurred; torn"),
+            *[("ok", "")] * 3,
+        ]
+        assert [sheet.review for sheet in ocrprep.load("out/book.json").pages] == [["blurred", "torn"], [], []]
+        named, closing = capsys.readouterr().err.splitlines()
+        assert named == "ocrprep: book.tif: page 1 needs review: blurred; torn"
+        assert "1 to review" in closing
+
+
+def test_a_single_page_for_review_is_named_too(desk, capfd):
+    desk.add("a.png")
+    (desk.log / "a.png-1.review").write_text("blurred")
+    assert desk.run("a.png", to=None)
+    assert capfd.readouterr().err == "ocrprep: a.png: page 1 needs review: blurred\n"
+
+
+def as_written_by_0_2_0(folder):
+    for path in Path(folder, ".ocrprep").glob("*.record"):
+        state = json.loads(path.read_text())
+        state["last"]["rows"] = [row[:6] for row in state["last"]["rows"]]
+        state["written"] = {
+            name: {key: entry[key] for key in ("source", "digests")} for name, entry in state["written"].items()
+        }
+        path.write_text(json.dumps(state))
+
+
+def test_rows_of_0_2_0_still_fill_the_summary(desk):
+    desk.add("book.tif")
+    desk.run("book.tif")
+    as_written_by_0_2_0("out")
+    assert desk.run("book.tif") and desk.calls == []
+    assert [(row["words"], row["review"]) for row in desk.summary()] == [("3", "")] * 3
+
+
+@pytest.mark.parametrize("is_old", [False, True])
+@pytest.mark.parametrize("output", ["out/", "out/book.txt"])
+def test_some_pages_never_replace_the_whole_book(desk, capsys, output, is_old):
+    desk.add("book.tif")
+    assert desk.run("book.tif", to=output, pages="2") and desk.run("book.tif", to=output)
+    whole = Path("out/book.txt").read_text()
+    if is_old:
+        as_written_by_0_2_0("out")
+    for _ in range(2):
+        assert not desk.run("book.tif", to=output, pages="2")
+        assert "book.txt was kept, because it holds pages that this run does not" in capsys.readouterr().err
+        assert Path("out/book.txt").read_text() == whole
+    assert desk.run("book.tif", to=output, pages="2", overwrite=True)
+    assert Path("out/book.txt").read_text() == whole.split("\f")[1]
+
+
+def test_nor_does_a_run_in_which_a_page_fails_but_a_shorter_book_does(desk):
+    desk.add("book.tif")
+    desk.run("book.tif")
+    (desk.log / "book.tif-3.order").write_text("refuse")
+    assert not desk.run("book.tif", settings=Settings(diplomatic=True))
+    assert "book 3" in Path("out/book.txt").read_text()
+    Path("book.tif").write_bytes(pages_file([bitmap("one"), bitmap("two")], "TIFF"))
+    assert desk.run("book.tif")
+    assert "book 3" not in Path("out/book.txt").read_text()
+
+
+def test_one_page_can_be_redone_where_each_has_a_file(desk):
+    desk.add("book.tif")
+    desk.run("book.tif", formats=["page"])
+    desk.add("book.tif", text="changed")
+    before = tree(Path("out"))
+    assert desk.run("book.tif", formats=["page"], pages="1")
+    assert [name for name, data in tree(Path("out")).items() if data != before[name]] == ["book-0001.page.xml"]
+
+
+def test_documents_that_are_passed_over_are_named(desk, capsys):
+    desk.add("in/a.png", "in/b.png")
+    Path("in/book.djvu").write_bytes(b"AT&TFORM")
+    Path("in/no suffix").write_bytes(b"\xff\x0a")
+    Path("in/photo.NEF").write_bytes(encoded(picture(), "TIFF"))
+    Path("in/volume").symlink_to("unmounted")
+    Path("in/notes.md").write_text("no document")
+    assert desk.run("in")
+    named = [line.split(": ")[1:4] for line in capsys.readouterr().err.splitlines()]
+    assert named == [
+        ["in/book.djvu", "passed over", "DjVu files are not read"],
+        ["in/no suffix", "passed over", "JPEG XL files are not read"],
+        ["in/photo.NEF", "passed over", "camera raw files are not read"],
+        ["in/volume", "passed over", "a link to nothing"],
+    ]
+    assert [row["status"] for row in desk.summary()] == ["ok"] * 2 + ["skipped"] * 4
+    assert not desk.run("in/book.djvu")
+    assert "DjVu files are not read" in capsys.readouterr().err
+
+
+def test_a_folder_1200_deep(desk):
+    folders = [Path("in" + "/d" * depth) for depth in range(1201)]
+    for folder in folders:
+        folder.mkdir()
+    try:
+        picture().save(folders[-1] / "a.png")
+        assert desk.run("in")
+        assert Path("out" + "/d" * 1200, "a.txt").read_text().startswith("a 1")
+        assert [sample.image for sample in find_samples(Path("in")).samples] == [folders[-1] / "a.png"]
+    finally:
+        subprocess.run(["rm", "-rf", "in", "out"], check=True)  # Python's own removal recurses
+
+
+def test_writers_of_one_path_never_collide(tmp_path):
+    contents = [bytes([number]) * 200_000 for number in range(6)]
+
+    def write_and_read(data):
+        write_atomically(tmp_path / "out", data)
+        return (tmp_path / "out").read_bytes()
+
+    with ThreadPoolExecutor(len(contents)) as threads:
+        assert set(threads.map(write_and_read, contents * 30)) <= set(contents)
+    assert [path.name for path in tmp_path.iterdir()] == ["out"]

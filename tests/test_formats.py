@@ -78,6 +78,7 @@ def test_reflow_keeps_the_rows_of_a_table():
 
 def test_json_loads_back_into_the_same_document(tmp_path):
     original = Document([page(HOSTILE), page("", 2), turned(30)[1]], "ſcan.pdf", {"filters": ("a",), "model": None})
+    original.pages[1].review = ["blurred"]
     ocrprep.save(original, tmp_path / "result.json")
     assert ocrprep.load(tmp_path / "result.json") == original
 
@@ -89,8 +90,9 @@ def test_json_of_version_1_stays_readable():
          "words": [{"text": "hi", "confidence": 0.5, "polygon": [[0, 0], [5, 0], [5, 4], [0, 4]]}]}]}]}]}"""
     loaded = ocrprep.load(stored)
     assert (loaded.text, loaded.pages[0].number, loaded.pages[0].words[0].box) == ("hi\n", 2, (0, 0, 5, 4))
+    assert loaded.pages[0].review == []
     with pytest.raises(InputError, match="needs a newer ocrprep"):
-        ocrprep.load(stored.replace(b'"format_version": 1', b'"format_version": 2'))
+        ocrprep.load(stored.replace(b'"format_version": 1', b'"format_version": 3'))
 
 
 def test_json_takes_numpy_numbers():
@@ -198,3 +200,29 @@ def test_bitonal_tiffs_are_group_4_and_join_into_one():
     first = Image.open(io.BytesIO(data))
     assert (first.info["compression"], first.tag_v2[262]) == ("group4", 0)
     assert np.array_equal([scan.image for scan in scans(data)], images)
+
+
+@pytest.mark.parametrize(("degrees", "orientation"), [(90, "90"), (180, "180"), (270, "-90")])
+def test_a_block_that_runs_its_own_way_carries_its_angle(degrees, orientation):
+    mixed = Document([Page(700, 700, [page().blocks[0], turned(degrees)[1].blocks[1]])])
+    hocr, alto, page_xml = (etree.fromstring(render(mixed, format)) for format in ("hocr", "alto", "page"))
+    titles = hocr.xpath("//*[@class='ocr_line']/@title")
+    assert [title.partition("textangle ")[2] for title in titles] == ["", "", str(degrees)]
+    assert [block.get("ROTATION") for block in alto.iter("{*}TextBlock")] == [None, str(degrees)]
+    assert [region.get("orientation") for region in page_xml.iter("{*}TextRegion")] == [None, orientation]
+
+
+def test_alto_joins_a_word_that_is_broken_at_a_lines_end(tmp_path):
+    text = "a para-\ngraph of Anglo-\nSaxon -\nends"
+    (path,) = ocrprep.save(document(text), tmp_path / "a.alto.xml")
+    root = etree.parse(path)
+    halves = [each for each in root.iter("{*}String") if each.get("SUBS_TYPE")]
+    assert [tuple(map(each.get, ("CONTENT", "SUBS_TYPE", "SUBS_CONTENT"))) for each in halves] == [
+        ("para", "HypPart1", "paragraph"),
+        ("graph", "HypPart2", "paragraph"),
+        ("Anglo", "HypPart1", "Anglo-Saxon"),
+        ("Saxon", "HypPart2", "Anglo-Saxon"),
+    ]
+    assert [hyphen.getprevious() for hyphen in root.iter("{*}HYP")] == halves[::2]
+    assert read_text(path) == text
+    assert not SHARED.is_dir() or schema("alto").validate(root)

@@ -3,7 +3,10 @@
 import contextlib
 import hashlib
 import os
+from itertools import takewhile
 from pathlib import Path
+
+_ATTEMPTS = 1000  # each one that is lost is another writer's success
 
 
 def short_name(name: str) -> str:
@@ -12,19 +15,37 @@ def short_name(name: str) -> str:
 
 
 def write_atomically(path: Path, data: bytes) -> None:
+    """Any number of threads and processes may write one path at once: it ends as one of them wrote it."""
     if path.exists() and not path.is_file():  # a pipe or a device
         path.write_bytes(data)
         return
     path = path.resolve()
-    path.parent.mkdir(parents=True, exist_ok=True)
-    # The same name each time, so that the next run takes over what a killed one left.
-    draft = path.with_name(f".{short_name(path.name)}.part")
+    for folder in reversed(list(takewhile(lambda folder: not folder.exists(), path.parents))):
+        folder.mkdir(exist_ok=True)  # one by one, since `parents=True` recurses
+    # Each writer has a draft of its own in this folder. The one that finishes clears it, and so removes what a
+    # killed run left; a live writer that loses its draft that way starts again.
+    drafts = path.with_name(f".{short_name(path.name)}.drafts")
+    for attempt in range(1, _ATTEMPTS + 1):
+        try:
+            _write_by_draft(path, data, drafts / os.urandom(8).hex())
+            break
+        except (FileNotFoundError, FileExistsError):
+            if attempt == _ATTEMPTS:
+                raise
+    with contextlib.suppress(OSError):
+        for draft in drafts.iterdir():
+            draft.unlink()
+        drafts.rmdir()
+
+
+def _write_by_draft(path: Path, data: bytes, draft: Path) -> None:
     try:
+        draft.parent.mkdir(exist_ok=True)
         draft.write_bytes(data)
         with contextlib.suppress(OSError):
             draft.chmod(path.stat().st_mode & 0o777)
         draft.replace(path)
-    except BaseException:
+    finally:
         with contextlib.suppress(OSError):
-            draft.unlink()
-        raise
+            draft.unlink(missing_ok=True)
+            draft.parent.rmdir()

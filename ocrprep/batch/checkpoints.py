@@ -21,7 +21,8 @@ class Checkpoints:
             saved = json.loads(self._path(index).read_bytes())
             if saved["format_version"] != FORMAT_VERSION or saved["order"] != [order.recipe, order.digest]:
                 return None
-            return Part([base64.b64decode(text) for text in saved["data"]], saved["words"], saved["confidence"])
+            data = [base64.b64decode(text) for text in saved["data"]]
+            return Part(data, saved["words"], saved["confidence"], saved.get("review", ()))
         except (OSError, ValueError, KeyError, TypeError):
             return None
 
@@ -32,6 +33,7 @@ class Checkpoints:
             "data": [base64.b64encode(data).decode() for data in part.data],
             "words": part.words,
             "confidence": part.confidence,
+            "review": part.review,
         }
         write_atomically(self._path(index), json.dumps(saved).encode())
 

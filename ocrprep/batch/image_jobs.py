@@ -30,7 +30,7 @@ class ImageJob(Job):
 
     def _encoded(self, results: list[Scan], bitonal: bool) -> Part:
         (format,) = self.suffixes
-        return Part([encode(scan.image, format, scan.dpi, bitonal) for scan in results])
+        return Part([encode(scan.image, format, scan.dpi, bitonal) for scan in results], review=results[0].review)
 
 
 @dataclass(frozen=True)

@@ -2,36 +2,23 @@
 
 # ruff: noqa: PTH110, PTH112, PTH113, PTH118  (os.path answers False where pathlib raises, as on a locked folder)
 
+import errno
 import os
 import re
 import shutil
 import sys
 from collections.abc import Iterator
-from contextlib import nullcontext
-from dataclasses import dataclass
+from contextlib import nullcontext, suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ocrprep.batch.records import written_from
 from ocrprep.errors import InputError, UsageError
 from ocrprep.groundtruth.names import describe
-from ocrprep.sources.kinds import HEADER_BYTES, IMAGE_NAME, kind_of
+from ocrprep.sources.folders import walk
+from ocrprep.sources.kinds import HEADER_BYTES, IMAGE_NAME, kind_of, not_read, unread_kind
 
-# Not worth a look inside. Camera raw files and Photoshop's look like TIFF, but show only a thumbnail.
-_NEVER_PAGES = {
-    ".txt",
-    ".xml",
-    ".json",
-    ".csv",
-    ".tsv",
-    ".html",
-    ".hocr",
-    ".ai",
-    ".arw",
-    ".cr2",
-    ".dng",
-    ".nef",
-    ".thm",
-}
+_NEVER_PAGES = {".txt", ".xml", ".json", ".csv", ".tsv", ".html", ".hocr", ".thm"}  # not worth a look inside
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +27,7 @@ class Input:
     shown: str  # as the user spelled it
     place: tuple[str, ...] = ()  # its folders in the output
     problem: str | None = None  # why it cannot be read, if that is known already
+    is_passed_over: bool = False  # found in a folder, and only to be named with its problem
 
 
 def find_inputs(arguments: list[str], output: Path | None, spool: Path | None = None) -> list[Input]:
@@ -61,7 +49,8 @@ def find_inputs(arguments: list[str], output: Path | None, spool: Path | None = 
         else:
             entries = [Input(path, argument)]
         for entry in entries:
-            found.setdefault(entry.path, entry)
+            if entry.path not in found or found[entry.path].is_passed_over:
+                found[entry.path] = entry
     return list(found.values())
 
 
@@ -104,7 +93,7 @@ def _folder_inputs(argument: str, place: tuple[str, ...], output: Path | None) -
     output = output.resolve() if output else None
     root = _absolute(argument)
     in_place = output is not None and root.resolve().is_relative_to(output)
-    entries = list(_walk(root, argument, place, None if in_place else output, ()))
+    entries = list(_walk(root, argument, place, None if in_place else output))
     if in_place:
         paths = {entry.path for entry in entries}
         folders = {path.parent for path in paths}
@@ -112,32 +101,35 @@ def _folder_inputs(argument: str, place: tuple[str, ...], output: Path | None) -
         entries = [entry for entry in entries if entry.path not in made]
     elif output and output.is_file() and output in written_from(output.parent):
         entries = [entry for entry in entries if entry.path.resolve() != output]
-    return entries or [Input(root, argument, place, "no images or PDFs in this folder")]
+    if all(entry.is_passed_over for entry in entries):
+        entries.append(Input(root, argument, place, "no images or PDFs in this folder"))
+    return entries
 
 
-def _walk(
-    folder: Path, shown: str, place: tuple[str, ...], output: Path | None, above: tuple[Path, ...]
-) -> Iterator[Input]:
-    real = folder.resolve()
-    if real == output or real in above:  # a link may lead back up
-        return
-    try:
-        with os.scandir(folder) as listing:
-            entries = sorted(
-                (entry for entry in listing if entry.name[0] != "."), key=lambda entry: natural(entry.name)
-            )
-    except OSError as error:
-        yield Input(folder, shown, place, str(error.strerror).lower())
-        return
-    images = [file for entry in entries if (file := describe(Path(entry.name))) and file.kind == "image"]
+def _walk(root: Path, shown: str, place: tuple[str, ...], output: Path | None) -> Iterator[Input]:
+    for path, folders, error in walk(root, _worth_a_look, output):
+        entry = Input(path, os.path.join(shown, *folders, path.name) if path != root else shown, place + folders)
+        try:
+            if error:
+                raise error
+            if IMAGE_NAME.fullmatch(path.name) and not is_stream(str(path)):
+                yield entry
+            elif path.is_symlink() and not os.path.exists(path):
+                yield replace(entry, problem="a link to nothing", is_passed_over=True)
+            elif path.suffix.lower() not in _NEVER_PAGES and path.is_file():
+                yield from _by_content(entry)
+        except OSError as failure:  # only what is surely a page, or may hold pages, fails the run
+            is_doubtful = not error and failure.errno != errno.ENAMETOOLONG
+            yield replace(entry, problem=str(failure.strerror).lower(), is_passed_over=is_doubtful)
+
+
+def _worth_a_look(names: list[str]) -> list[str]:
+    """A folder's names in order, less hidden ones and masks that lie beside their pages."""
+    names = sorted((name for name in names if name[0] != "."), key=natural)
+    images = [file for name in names if (file := describe(Path(name))) and file.kind == "image"]
     pages = {file.key for file in images if not file.marked}
     masks = {file.path.name for file in images if file.marked and file.key in pages}
-    for entry in (entry for entry in entries if entry.name not in masks):
-        path, name = folder / entry.name, os.path.join(shown, entry.name)
-        if os.path.isdir(entry):
-            yield from _walk(path, name, (*place, entry.name), output, (*above, real))
-        elif not is_stream(entry.path) and (IMAGE_NAME.fullmatch(entry.name) or _looks_like_a_page(path)):
-            yield Input(path, name, place)
+    return [name for name in names if name not in masks]
 
 
 def natural(name: str) -> tuple[list[tuple[str, int]], str]:
@@ -145,13 +137,14 @@ def natural(name: str) -> tuple[list[tuple[str, int]], str]:
     return [(text.casefold(), int(digits or -1)) for text, digits in re.findall(r"(\D*)(\d*)", name)], name
 
 
-def _looks_like_a_page(path: Path) -> bool:
-    if path.suffix.lower() in _NEVER_PAGES:
-        return False
-    try:
-        with path.open("rb") as file:
-            header = file.read(HEADER_BYTES)
+def _by_content(entry: Input) -> Iterator[Input]:
+    """A file whose suffix is no image's, if it is a page all the same, or a document that cannot be read."""
+    with entry.path.open("rb") as file:
+        header = file.read(HEADER_BYTES)
+    if unread := unread_kind(header, entry.path.suffix):
+        yield replace(entry, problem=not_read(unread), is_passed_over=True)
+        return
+    with suppress(InputError):
         kind = kind_of(header)
-    except (OSError, InputError):
-        return False
-    return kind != "PPM" and (kind != "PDF" or header.startswith(b"%PDF"))  # those marks can turn up in text
+        if kind != "PPM" and (kind != "PDF" or header.startswith(b"%PDF")):  # those marks can turn up in text
+            yield entry

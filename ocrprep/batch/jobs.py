@@ -1,6 +1,7 @@
 """What a batch does to each page. A job travels to the workers, and its fields are its recipe."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -17,6 +18,7 @@ class Part(NamedTuple):
     data: list[bytes]
     words: int | None = None
     confidence: float | None = None
+    review: Sequence[str] = ()
 
 
 @dataclass(frozen=True)

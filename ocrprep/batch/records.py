@@ -7,7 +7,7 @@ number of commands can write to one folder. Every later release must read every 
 import hashlib
 import json
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Set
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -37,6 +37,16 @@ class Kept(NamedTuple):
     is_failure: bool  # False for the user's edit of an up-to-date result
 
 
+class Extent(NamedTuple):
+    """How much of the input a run's files hold."""
+
+    gathering: Set[str] = frozenset()  # the names of the files that take all pages of the run
+    is_partial: bool = False  # pages were left out, or failed
+
+
+_WHOLE = Extent()
+
+
 class Record:
     def __init__(self, folder: Path, stem: str, overwrite: bool = False) -> None:
         self.folder, self._overwrite = folder, overwrite
@@ -61,18 +71,28 @@ class Record:
             kept.append(Kept(obstacle, is_failure=not written or written["digests"][0] != wanted))
         return last["rows"], kept
 
-    def save(self, files: dict[str, bytes], order: Order, rows: list[Any], complete: bool = True) -> list[Kept]:
+    def save(
+        self, files: dict[str, bytes], order: Order, rows: list[Any], complete: bool = True, extent: Extent = _WHOLE
+    ) -> list[Kept]:
         """Write the files that may be written. The record goes first, and vouches for the old and the new bytes."""
         state = self._read()
         outputs = {name: hashlib.sha256(data).hexdigest() for name, data in files.items()}
-        kept, due = [], []
+        kept, due, pages = [], [], _pages_done(rows)
+        _note_pages(state, extent.gathering)
         for name, wanted in outputs.items():
             found, written = file_digest(self.folder / name), state["written"].get(name)
             if found != wanted and (obstacle := self._obstacle(name, found, written, order)):
                 kept.append(Kept(obstacle, is_failure=not written or written["digests"][0] != wanted))
                 continue
+            may_shrink = extent.is_partial and found not in (None, wanted) and not self._overwrite
+            if may_shrink and written and _would_lose_pages(written, order, pages):
+                reason = "it holds pages that this run does not: give -o another name, or --overwrite replaces it"
+                kept.append(Kept(f"{self.folder / name} was kept, because {reason}", is_failure=True))
+                continue
             replaced = [found] if written and found != wanted and found in written["digests"] else []
             state["written"][name] = {"source": order.source, "digests": [wanted, *replaced]}
+            if name in extent.gathering:
+                state["written"][name] |= {"input": order.digest, "pages": pages}
             due += [name] * (found != wanted)
         made_from = {"recipe": order.recipe, "stamp": order.stamp, "digest": order.digest}
         state["last"] = made_from | {"complete": complete, "outputs": outputs, "rows": rows}
@@ -80,6 +100,11 @@ class Record:
         for name in due:
             write_atomically(self.folder / name, files[name])
         return kept
+
+    def is_untouched(self, name: str) -> bool | None:
+        """Whether a file is still as it was written. None if this record does not know it."""
+        written = _state(self.path).get("written", {}).get(name)
+        return file_digest(self.folder / name) in written["digests"] if written else None
 
     def _obstacle(self, name: str, found: str | None, written: dict[str, Any] | None, order: Order) -> str | None:
         if self._overwrite or found is None or (found == _EMPTY and not written):
@@ -107,6 +132,26 @@ class Record:
         if self._overwrite:
             return _no_state()
         raise InputError(f"{self.folder} holds results of a newer ocrprep: upgrade, or use --overwrite")
+
+
+def _pages_done(rows: list[Any]) -> list[str]:
+    return [f"{file}:{page}" for file, page, status, *_ in rows if status == "ok"]
+
+
+def _note_pages(state: dict[str, Any], names: Set[str]) -> None:
+    """Records of 0.2.0 do not say which pages a file holds, but the rows of their last run do."""
+    last = state["last"]
+    for name in names & state["written"].keys():
+        if "pages" not in state["written"][name]:
+            state["written"][name] |= {"input": last["digest"], "pages": _pages_done(last["rows"])}
+
+
+def _would_lose_pages(written: dict[str, Any], order: Order, pages: list[str]) -> bool:
+    earlier = set(written.get("pages", ()))
+    if order.source:
+        return not earlier <= set(pages)
+    # A name that the user chose may serve for one input or range after another.
+    return written.get("input") == order.digest and earlier > set(pages)
 
 
 def save_output(path: Path, data: bytes, overwrite: bool = False) -> None:

@@ -15,7 +15,7 @@ from ocrprep.batch.pool import Pool, open_pool
 from ocrprep.batch.progress import progress
 from ocrprep.batch.records import digest_of, save_output
 from ocrprep.batch.sinks import FileSink, StreamSink
-from ocrprep.batch.summary import Summary, warn
+from ocrprep.batch.summary import Row, Summary, warn
 from ocrprep.batch.target_run import Batch, Step, TargetRun, weight_of
 from ocrprep.batch.tasks import Tasks, content_digest
 from ocrprep.errors import InputError, UsageError
@@ -36,12 +36,15 @@ def run_batch(job: Job, arguments: list[str], destination: Destination, options:
     summary = Summary()
     with ExitStack() as stack:
         spool = _spool(arguments, options, stack)
-        inputs = find_inputs(arguments, destination.path, spool)
-        files = FileSink(entry.path for entry in inputs)
+        found = find_inputs(arguments, destination.path, spool)
+        inputs = [entry for entry in found if not entry.is_passed_over]
+        files = FileSink(entry.path for entry in found)
         _check_destination(destination, len(inputs), job, files)
         if options.summary and files.is_input(options.summary):
             raise UsageError(f"{options.summary} is an input, which is never overwritten")
         targets = targets_for(inputs, destination)
+        for position, entry in enumerate((entry for entry in found if entry.is_passed_over), len(targets)):
+            summary.add(position, [Row(entry.shown, None, "skipped", message=f"passed over: {entry.problem}")])
         separator = _SEPARATORS.get(next(iter(job.suffixes)), b"")
         sink = files if destination.folder else StreamSink(destination.device, separator, stack)
         tasks = Tasks(job, options.pages, options.max_megapixels, one_file=not destination.is_folder)
@@ -128,7 +131,7 @@ def _recipe(job: Job, options: BatchOptions) -> str:
 
 
 def _close(summary: Summary, destination: Destination, options: BatchOptions) -> None:
-    several = summary.counts.total() > 1
+    several = summary.pages > 1
     path = options.summary
     if path is None and several and destination.folder and destination.is_folder:
         path = destination.folder / SUMMARY_NAME
@@ -139,5 +142,5 @@ def _close(summary: Summary, destination: Destination, options: BatchOptions) ->
             warn(str(error))
             summary.failed |= options.summary is not None
             path = None
-    if several and (summary.failed or sys.stderr.isatty()):
+    if several and (summary.failed or summary.to_review or sys.stderr.isatty()):
         warn(summary.closing_line() + (f"; see {path}" if path else ""))

@@ -3,12 +3,13 @@
 import errno
 import sys
 from collections.abc import Iterable
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from ocrprep.batch.records import Kept, Order, Record
+from ocrprep.batch.records import Extent, Kept, Order, Record
 from ocrprep.errors import InputError, OcrprepError, UsageError
+from ocrprep.sources.folders import identity
 
 _DISK_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.EFBIG)
 
@@ -26,19 +27,19 @@ def write_error(error: OSError, folder: Path) -> OcrprepError:
 
 class FileSink:
     def __init__(self, inputs: Iterable[Path]) -> None:
-        self._inputs = {_identity(path) for path in inputs} - {None}
+        self._inputs = {identity(path) for path in inputs} - {None}
 
     def is_input(self, path: Path) -> bool:
-        return _identity(path) in self._inputs
+        return identity(path) in self._inputs
 
     def save(
-        self, record: Record, files: dict[str, bytes], order: Order, rows: list[Any], complete: bool
+        self, record: Record, files: dict[str, bytes], order: Order, rows: list[Any], complete: bool, extent: Extent
     ) -> list[Kept]:
         for name in files:
             if self.is_input(record.folder / name):
                 raise InputError(f"its output {record.folder / name} is an input, which is never overwritten")
         try:
-            return record.save(files, order, rows, complete)
+            return record.save(files, order, rows, complete, extent)
         except OSError as error:
             raise write_error(error, record.folder) from None
 
@@ -63,10 +64,3 @@ class StreamSink:
 
 def several_files() -> UsageError:
     return UsageError("the result is several files, which cannot go to standard output: add -o FOLDER/")
-
-
-def _identity(path: Path) -> tuple[int, int] | None:
-    with suppress(OSError):
-        status = path.stat()
-        return status.st_dev, status.st_ino
-    return None

@@ -14,10 +14,11 @@ from ocrprep.batch.records import Kept
 class Row(NamedTuple):
     file: str
     page: int | None  # None if the file could not be opened
-    status: str  # ok, failed or kept
+    status: str  # ok, failed, kept or skipped
     words: int | None = None
     confidence: float | None = None
     message: str = ""
+    review: str = ""  # the reasons why a person should look
 
 
 class Summary:
@@ -26,6 +27,11 @@ class Summary:
         self._start = time.monotonic()
         self.counts: Counter[str] = Counter()
         self.failed = False
+        self.to_review = 0
+
+    @property
+    def pages(self) -> int:
+        return self.counts.total() - self.counts["skipped"]
 
     def add(self, position: int, rows: list[Row], kept: Iterable[Kept] = (), resumed: bool = False) -> None:
         """`position` is the input's place in the batch, which orders the CSV."""
@@ -33,9 +39,12 @@ class Summary:
         for note in notes:
             warn(note.message)
             self.failed |= note.is_failure
-        for line in dict.fromkeys(f"{row.file}: {row.message}" for row in rows if row.status == "failed"):
+        for line in dict.fromkeys(f"{row.file}: {row.message}" for row in rows if row.message):
             warn(line)
         for row in rows:
+            if row.review:
+                warn(f"{row.file}: page {row.page} needs review: {row.review}")
+                self.to_review += 1
             if row.status == "failed":
                 self.failed = True
             elif notes:
@@ -53,7 +62,9 @@ class Summary:
     def closing_line(self) -> str:
         labels = {"ok": "done", "up to date": "already up to date", "kept": "with an output kept", "failed": "failed"}
         parts = ", ".join(f"{self.counts[key]} {label}" for key, label in labels.items() if self.counts[key])
-        return f"{self.counts.total()} pages in {time.monotonic() - self._start:.1f} s: {parts}"
+        parts += f"; {self.to_review} to review" if self.to_review else ""
+        parts += f"; files passed over: {self.counts['skipped']}" if self.counts["skipped"] else ""
+        return f"{self.pages} pages in {time.monotonic() - self._start:.1f} s: {parts}"
 
 
 def warn(message: str) -> None:

@@ -12,7 +12,7 @@ from ocrprep.batch.checkpoints import Checkpoints
 from ocrprep.batch.destination import Destination, Target
 from ocrprep.batch.jobs import PageRef, Part
 from ocrprep.batch.progress import Bar
-from ocrprep.batch.records import Kept, Order, Record, digest_of
+from ocrprep.batch.records import Extent, Kept, Order, Record, digest_of
 from ocrprep.batch.sinks import FileSink, StreamSink, several_files, write_error
 from ocrprep.batch.summary import Row, Summary
 from ocrprep.batch.tasks import Made, Opened, Tasks, content_digest
@@ -155,8 +155,10 @@ class TargetRun:
             stems = self._target.stem, self._target.page_stem
             named = {(stem or stems[ending.startswith("-")]) + ending: data for ending, data in files.items()}
             stored = [row._replace(file="") for row in rows] if len(self._paths) == 1 else rows
+            gathering = frozenset(self._target.stem + ending for ending in files if not ending.startswith("-"))
+            extent = Extent(gathering & named.keys(), self._batch.tasks.pages is not None or not _all_ok(rows))
             try:
-                kept = sink.save(record, named, self._order, stored, _all_ok(rows))
+                kept = sink.save(record, named, self._order, stored, _all_ok(rows), extent)
             except InputError as error:
                 rows = self._all_failed(rows, str(error))
         if weight is not None:
@@ -183,7 +185,7 @@ class TargetRun:
 
     def _success(self, page: PageRef, part: Part) -> Row:
         confidence = None if part.confidence is None else round(float(part.confidence), 3)
-        return Row(self._shown[page.path], page.number, "ok", part.words, confidence)
+        return Row(self._shown[page.path], page.number, "ok", part.words, confidence, review="; ".join(part.review))
 
     def _failure(self, page: PageRef, error: str) -> Row:
         cause = error.removeprefix(f"{page.path}: ")

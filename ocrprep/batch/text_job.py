@@ -28,7 +28,7 @@ class TextJob(Job):
 
         (scan,) = scans(page.path, page.number, max_megapixels, luma=not self.settings.needs_color)
         result = read_page(scan, self.settings, self.debug / name if self.debug else None)
-        return Part([render(Document([result]), "json")], len(result.words), result.confidence)
+        return Part([render(Document([result]), "json")], len(result.words), result.confidence, result.review)
 
     def assemble(self, parts: dict[PageRef, Part | None], name: str, numbered: bool) -> dict[str, bytes]:
         paths = {page.path for page in parts}

@@ -5,7 +5,7 @@ from typing import Any
 from ocrprep import __version__
 from ocrprep.document import Box, Document, Line, Page
 from ocrprep.formats.context import Context
-from ocrprep.formats.markup import add, box_inside, quarter_turns, xml_bytes, xml_root
+from ocrprep.formats.markup import add, box_inside, line_turns, xml_bytes, xml_root
 
 
 def write(document: Document, context: Context) -> bytes:
@@ -54,7 +54,7 @@ def _bbox(box: Box, page: Page) -> str:
 
 def _line_title(line: Line, page: Page) -> str:
     title = _bbox(line.box, page)
-    if turns := quarter_turns(page):
+    if turns := line_turns(line):
         return f"{title}; textangle {90 * turns}"
     if len(line.baseline) < 2 or line.baseline[-1][0] <= line.baseline[0][0]:
         return title

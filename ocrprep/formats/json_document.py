@@ -10,7 +10,7 @@ from ocrprep.errors import InputError
 from ocrprep.formats.context import Context
 from ocrprep.formats.markup import printable
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 def write(document: Document, context: Context) -> bytes:
@@ -50,6 +50,7 @@ def _page_tree(page: Page) -> dict[str, Any]:
         "dpi": page.dpi,
         "angle": page.angle,
         "confidence": page.confidence,
+        "review": page.review,
         "text": page.text,
         "blocks": [{"box": block.box, "lines": [_line_tree(line) for line in block.lines]} for block in page.blocks],
     }
@@ -66,7 +67,9 @@ def _line_tree(line: Line) -> dict[str, Any]:
 def _page(tree: dict[str, Any]) -> Page:
     blocks = [Block([_line(line) for line in _at_least(1, block["lines"])]) for block in tree["blocks"]]
     dpi = (_finite(tree["dpi"][0]), _finite(_at_least(2, tree["dpi"])[1])) if tree["dpi"] else None
-    return Page(int(tree["width"]), int(tree["height"]), blocks, int(tree["number"]), dpi, _finite(tree["angle"]))
+    width, height, number = (int(tree[key]) for key in ("width", "height", "number"))
+    review = [str(reason) for reason in tree.get("review", [])]  # since version 2
+    return Page(width, height, blocks, number, dpi, _finite(tree["angle"]), review)
 
 
 def _line(tree: dict[str, Any]) -> Line:

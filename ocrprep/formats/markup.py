@@ -1,10 +1,11 @@
 """What the positioned formats share: coordinates inside the page, and text that XML can hold."""
 
+import math
 import re
 from collections.abc import Iterable
 from typing import Any
 
-from ocrprep.document import Box, Page, Point
+from ocrprep.document import Block, Box, Line, Page, Point
 
 _UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -31,9 +32,19 @@ def quarter_turns(page: Page) -> int:
     return round(page.angle / 90) % 4
 
 
-def signed_angle(page: Page) -> float:
-    """The page's angle, above -180 and up to 180."""
-    return 180 - (180 - round(page.angle, 2)) % 360
+def line_turns(line: Line) -> int:
+    """How many clockwise right angles make the line read from left to right."""
+    (x0, y0), (x1, y1) = max(line.words, key=lambda word: len(word.text)).polygon[:2]
+    return round(math.atan2(y0 - y1, x1 - x0) / (math.pi / 2)) % 4
+
+
+def block_turns(block: Block) -> int:
+    return line_turns(max(block.lines, key=lambda line: len(line.text)))
+
+
+def signed_angle(degrees: float) -> float:
+    """The same angle, above -180 and up to 180."""
+    return 180 - (180 - round(degrees, 2)) % 360
 
 
 def add(parent: Any, tag: str, text: str | None = None, /, **attributes: object) -> Any:

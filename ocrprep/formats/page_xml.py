@@ -6,10 +6,11 @@ from ocrprep import __version__
 from ocrprep.document import Block, Document, Page
 from ocrprep.errors import UsageError
 from ocrprep.formats.context import Context
-from ocrprep.formats.markup import add, point_list, signed_angle, xml_bytes, xml_root
+from ocrprep.formats.markup import add, block_turns, point_list, quarter_turns, signed_angle, xml_bytes, xml_root
+from ocrprep.formats.text_mark import text_mark
 
 NAMESPACE = "http://schema.primaresearch.org/PAGE/gts/pagecontent/2019-07-15"
-_NO_DATE = "1970-01-01T00:00:00Z"  # the schema demands dates, and the same page must give the same bytes
+NO_DATE = "1970-01-01T00:00:00Z"  # the schema demands dates, and the same page must give the same bytes
 
 
 def write(document: Document, context: Context) -> bytes:
@@ -19,12 +20,13 @@ def write(document: Document, context: Context) -> bytes:
     root = xml_root(NAMESPACE, "PcGts", f"{NAMESPACE}/pagecontent.xsd")
     metadata = add(root, "Metadata")
     add(metadata, "Creator", f"ocrprep {__version__}")
-    add(metadata, "Created", _NO_DATE)
-    add(metadata, "LastChange", _NO_DATE)
+    add(metadata, "Created", NO_DATE)
+    add(metadata, "LastChange", NO_DATE)
+    add(metadata, "Comments", text_mark(line.text for line in page.lines))
     attributes: dict[str, object] = {"imageWidth": page.width, "imageHeight": page.height}
     if page.dpi:
         attributes |= {"imageXResolution": page.dpi[0], "imageYResolution": page.dpi[1], "imageResolutionUnit": "PPI"}
-    if angle := signed_angle(page):
+    if angle := signed_angle(page.angle):
         attributes["orientation"] = f"{angle:g}"
     sheet = add(root, "Page", imageFilename=context.image_name(document, page), **attributes)
     if page.blocks:
@@ -37,6 +39,8 @@ def write(document: Document, context: Context) -> bytes:
 
 def _add_region(sheet: Any, block: Block, page: Page, name: str) -> None:
     region = add(sheet, "TextRegion", id=name)
+    if (turns := block_turns(block)) != quarter_turns(page):
+        region.set("orientation", f"{signed_angle(page.angle + 90 * (turns - quarter_turns(page))):g}")
     add(region, "Coords", points=point_list(block.box.corners, page))
     for line_number, line in enumerate(block.lines, 1):
         row = add(region, "TextLine", id=f"{name}_l{line_number}")

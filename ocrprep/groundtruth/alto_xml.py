@@ -3,7 +3,7 @@
 from lxml.etree import _Element as Element
 
 from ocrprep.document import Box, Point
-from ocrprep.groundtruth.spelling import tidy
+from ocrprep.groundtruth.spelling import HYPHENS, tidy
 from ocrprep.groundtruth.truth_page import (
     TruthLine,
     TruthPage,
@@ -13,8 +13,6 @@ from ocrprep.groundtruth.truth_page import (
     parse_points,
     whole_number,
 )
-
-_HYPHENS = ("-", "¬", "⸗", "‐", "=")
 
 
 def parse_alto(page: Element) -> TruthPage:
@@ -57,9 +55,9 @@ def _line(element: Element) -> TruthLine:
     words = (tidy(string.get("CONTENT", "")) for string in element.iterfind("{*}String"))
     text = " ".join(filter(None, words)).replace("\n", " ")
     hyphen = element.find("{*}HYP")
-    if hyphen is not None and not text.endswith(_HYPHENS):
+    if hyphen is not None and not text.endswith(HYPHENS):
         # Some programs write a soft hyphen here, or its number.
-        text += hyphen.get("CONTENT") if hyphen.get("CONTENT") in _HYPHENS else "-"
+        text += hyphen.get("CONTENT") if hyphen.get("CONTENT") in HYPHENS else "-"
     polygon = _outline(element)
     return TruthLine(polygon, _baseline(element.get("BASELINE", "").strip(), polygon), text)
 

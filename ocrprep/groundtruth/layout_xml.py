@@ -14,20 +14,26 @@ __all__ = ["TruthLine", "TruthPage", "TruthRegion", "read_layout", "read_layouts
 _PARSERS = {"PcGts": parse_page, "alto": parse_alto}
 
 
-def read_layouts(path: Path) -> list[TruthPage]:
-    """Every page in the file; only ALTO can hold several. Nothing that the file refers to is opened."""
+def read_root(path: Path) -> etree._Element:
+    """The file's XML. Nothing that it refers to is opened."""
     parser = etree.XMLParser(resolve_entities="internal", no_network=True, remove_comments=True, remove_pis=True)
     try:
-        root = etree.fromstring(path.read_bytes(), parser)
-        kind = etree.QName(root).localname
-        if kind not in _PARSERS:
-            raise ValueError(f"neither PAGE nor ALTO: its root element is <{kind}>")
-        pages = [_PARSERS[kind](page) for page in root.iter("{*}Page")]
+        return etree.fromstring(path.read_bytes(), parser)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
     except etree.XMLSyntaxError as error:
         hint = " (external entities are never loaded)" if "Entity '" in error.msg else ""
         raise InputError(f"{path}: not well-formed XML: {' '.join(error.msg.split())}{hint}") from None
+
+
+def read_layouts(path: Path) -> list[TruthPage]:
+    """Every page in the file; only ALTO can hold several."""
+    root = read_root(path)
+    try:
+        kind = etree.QName(root).localname
+        if kind not in _PARSERS:
+            raise ValueError(f"neither PAGE nor ALTO: its root element is <{kind}>")
+        pages = [_PARSERS[kind](page) for page in root.iter("{*}Page")]
     except ValueError as error:
         raise InputError(f"{path}: {error}") from None
     if not pages:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from ocrprep.errors import InputError
+from ocrprep.sources.folders import walk
 from ocrprep.sources.kinds import IMAGE_NAME
 
 Kind = Literal["image", "text", "layout", "recall weights", "precision weights", "skeleton"]
@@ -76,15 +77,10 @@ def describe(path: Path, folders: tuple[str, ...] = ()) -> NamedFile | None:
 
 def named_files(folder: Path, above: tuple[str, ...] = ()) -> Iterator[NamedFile]:
     """The files in a folder and below it, in order, hidden ones aside."""
-    try:
-        paths = sorted(path for path in folder.iterdir() if not path.name.startswith((".", "__MACOSX")))
-    except OSError as error:
-        raise InputError(f"{folder}: {error.strerror}") from None
-    for path in paths:
-        if not path.is_dir():
-            yield from filter(None, [describe(path, above)])
-        elif not folder.resolve().is_relative_to(path.resolve()):  # a link may lead back up
-            yield from named_files(path, (*above, path.name))
+    for found in walk(folder, lambda names: sorted(name for name in names if not name.startswith((".", "__MACOSX")))):
+        if found.error:
+            raise InputError(f"{found.path}: {found.error.strerror}")
+        yield from filter(None, [describe(found.path, above + found.folders)])
 
 
 def preferred(files: list[NamedFile]) -> list[NamedFile]:

@@ -45,6 +45,7 @@ _LETTERS = str.maketrans(
         "\u200b": "",
     }
 )
+HYPHENS = ("-", "¬", "⸗", "‐", "=")  # as they are transcribed at a line's end
 _SPACE = re.compile(r"[^\S\n]")  # word processors put in no-break and thin spaces, which look like any other
 
 

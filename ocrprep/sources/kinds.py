@@ -23,6 +23,32 @@ _SIGNATURES = {
 IMAGE_NAME = re.compile(
     r".+\.(avif|bmp|gif|hei[cf]|hif|j2k|jfif|jp[2efgx]|jpeg(2000)?|p[bgnp]m|pdf|png|tiff?|webp)", re.I | re.S
 )
+# Documents that are not read, by first bytes and by suffix. Camera raw files look like TIFF, but show only a thumbnail.
+_UNREAD = {
+    "DjVu": (rb"AT&TFORM", "djvu djv"),
+    "JPEG XL": (rb"\xff\x0a|\0\0\0\x0cJXL ", "jxl"),
+    "JPEG XR": (rb"II\xbc", "jxr wdp"),
+    "JBIG2": (rb"\x97JB2", "jb2 jbig2"),
+    "PostScript": (rb"%!PS", "ps eps"),
+    "Photoshop": (rb"8BPS", "psd psb"),
+    "camera raw": (None, "arw cr2 cr3 dng nef orf pef raf rw2"),
+    "drawing": (None, "ai emf svg wmf xcf"),
+    "office": (None, "doc docx epub odp ods odt oxps ppt pptx rtf xls xlsx xps"),
+    "archive": (None, "7z cbr cbz gz rar tar tgz zip"),
+    "such image": (None, "dcm dcx exr jbg jls jpm mdi pam pcx qoi sid tga"),
+}
+
+
+def unread_kind(header: bytes, suffix: str = "") -> str | None:
+    """What a file is, if it may hold pages that cannot be read."""
+    for kind, (signature, suffixes) in _UNREAD.items():
+        if suffix[1:].lower() in suffixes.split() or (signature and re.match(signature, header)):
+            return kind
+    return None
+
+
+def not_read(kind: str) -> str:
+    return f"{kind} files are not read: convert it to PDF or TIFF"
 
 
 def kind_of(header: bytes) -> str:
@@ -31,4 +57,5 @@ def kind_of(header: bytes) -> str:
     for kind, signature in _SIGNATURES.items():
         if re.match(signature, header, re.DOTALL):
             return kind
-    raise InputError("not an image or PDF (JPEG, PNG, TIFF, BMP, GIF, WebP, JPEG 2000, PNM, HEIC and AVIF are read)")
+    known = "JPEG, PNG, TIFF, BMP, GIF, WebP, JPEG 2000, PNM, HEIC and AVIF are read"
+    raise InputError(f"not an image or PDF ({not_read(unread) if (unread := unread_kind(header)) else known})")

@@ -1,6 +1,6 @@
 """One page's pixels, as every stage receives them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from ocrprep.arrays import Image
@@ -12,3 +12,4 @@ class Scan:
     dpi: tuple[float, float] | None = None  # horizontal and vertical, if the file states a believable one
     number: int = 1  # its place in the file, from 1
     path: Path | None = None
+    review: list[str] = field(default_factory=list)  # what of the file these pixels may not show
