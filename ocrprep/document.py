@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 Point = tuple[int, int]
+DOUBTFUL = 0.8  # a word with a lower confidence is worth a look
 
 
 class Box(NamedTuple):

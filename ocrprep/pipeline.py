@@ -1,9 +1,11 @@
 """The stages of reading, in order."""
 
+from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from ocrprep.digital import with_own_text
 from ocrprep.document import Document, Page
 from ocrprep.filters import to_gray
 from ocrprep.recognition import find_lines, recognise
@@ -11,18 +13,25 @@ from ocrprep.settings import Settings
 from ocrprep.sources import MAX_MEGAPIXELS, Pages, Source, scans
 from ocrprep.sources.scan import Scan
 
-__all__ = ["find_lines", "read", "read_page"]
+__all__ = ["find_lines", "read", "read_page", "read_pages"]
 
 
 def read(source: Source, *, pages: Pages = None, max_megapixels: float = MAX_MEGAPIXELS, **options: Any) -> Document:
     """Read a path, bytes, an array or a PIL image. The options are the fields of `Settings`."""
     settings = Settings(**options)
-    found = [read_page(scan, settings) for scan in scans(source, pages, max_megapixels, luma=not settings.needs_color)]
+    found = list(read_pages(source, pages, max_megapixels, settings))
     return Document(found, Path(source).name if isinstance(source, str | Path) else "", asdict(settings))
 
 
+def read_pages(
+    source: Source, pages: Pages, max_megapixels: float, settings: Settings, debug: Path | None = None
+) -> Iterator[Page]:
+    for scan in scans(source, pages, max_megapixels, luma=not settings.needs_color, own_text=settings.uses_own_text):
+        yield read_page(scan, settings, debug)
+
+
 def read_page(scan: Scan, settings: Settings, debug: Path | None = None) -> Page:
-    found = recognise(scan, settings)
+    found = with_own_text(scan, scan.own_text, settings) if scan.own_text else recognise(scan, settings)
     height, width = scan.image.shape[:2]
     page = Page(width, height, found.blocks, scan.number, scan.dpi, found.angle, scan.review + found.review)
     if debug:

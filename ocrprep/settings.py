@@ -25,6 +25,7 @@ class Settings:
     line_model: str | None = None  # a line finder's folder
     diplomatic: bool = False
     device: str = "auto"  # auto, cpu or cuda
+    force_ocr: bool = False  # read a PDF's own text from its pixels too
 
     def __post_init__(self) -> None:
         for name in ("filters", "post"):
@@ -40,6 +41,10 @@ class Settings:
     @property
     def needs_color(self) -> bool:
         return self.gray != "luma" or self.binarizer is not None
+
+    @property
+    def uses_own_text(self) -> bool:
+        return not self.force_ocr and self.segmenter != "xml"
 
     def chain(self) -> "Chain":
         from ocrprep.chain import Chain

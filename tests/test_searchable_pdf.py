@@ -1,3 +1,4 @@
+import copy
 import io
 import shutil
 import subprocess
@@ -7,12 +8,15 @@ import numpy as np
 import pikepdf
 import pypdfium2
 import pytest
+from batch_jobs import read_all
 from file_kinds import KINDS, rotated_pdf
+from pdfs import add_field, add_layer_that_is_off, pdf_of, shown
 from samples import TEXT, add_text, bitmap, document, edited_pdf, encoded, page, pages_file, picture, pixels, turned
 
-from ocrprep import Document
+from ocrprep import Document, InputError
+from ocrprep.batch import Workers
 from ocrprep.formats import render
-from ocrprep.sources import load_image
+from ocrprep.sources import load_image, scans
 
 
 def by_pdfium(data):
@@ -81,8 +85,8 @@ def test_a_turned_scan_stands_upright_with_highlights_on_its_words(degrees):
 @pytest.mark.parametrize("kind", KINDS)
 def test_the_pdf_shows_the_scans_own_pixels(kind):
     source = KINDS[kind]()
-    shown = load_image(render(document(), "pdf", source=source), luma=True).astype(int)
-    difference = np.abs(shown - load_image(source, luma=True))
+    drawn = load_image(render(document(), "pdf", source=source), luma=True).astype(int)
+    difference = np.abs(drawn - load_image(source, luma=True))
     assert difference.mean() < 4 if kind == "CMYK JPEG" else difference.max() <= 1  # viewers model printing inks
 
 
@@ -155,3 +159,90 @@ def test_an_owners_restrictions_stay():
     data = render(document(), "pdf", source=edited_pdf(encoded(picture(), "PDF"), lambda pdf: None, encryption=lock))
     assert not pikepdf.open(io.BytesIO(data)).allow.print_highres
     assert by_pdfium(data).split() == TEXT.split()
+
+
+def hidden_over(result, text):
+    """The sample scan as a PDF, with hidden words where `result` has its own."""
+    old = replace(result, blocks=copy.deepcopy(result.blocks))
+    for word, spelling in zip(old.words, text.split(), strict=True):
+        word.text = spelling
+    return render(Document([old]), "pdf", source=picture(result.text))
+
+
+@pytest.mark.parametrize(
+    ("old", "review", "expected"),
+    [
+        ("Tlie qnick\nbrowu", [], "The quick brown"),
+        ("Tlie qnick\nbrowu", ["low confidence"], "Tlie qnick browu"),
+        ("Это быстрый\nбурый", [], "Это быстрый бурый"),
+    ],
+)
+def test_hidden_text_gives_way_only_to_a_sound_reading(old, review, expected):
+    result = replace(page("The quick\nbrown"), review=review)
+    assert by_pdfium(render(Document([result]), "pdf", source=hidden_over(result, old))).split() == expected.split()
+
+
+def test_hidden_words_stay_where_ours_are_missing_or_doubtful():
+    source = hidden_over(page("The fox ran\nunread line"), "Tlie fax rau unread line")
+    assert by_pdftotext(render(document("The fox ran"), "pdf", source=source)).split() == [
+        "The",
+        "fax",
+        "ran",
+        "unread",
+        "line",
+    ]
+
+
+def test_a_layer_that_stays_is_joined_by_the_words_that_it_lacks():
+    result = replace(page("The\nquick"), review=["low confidence"])
+    assert by_pdftotext(render(Document([result]), "pdf", source=hidden_over(page("The"), "Это"))).split() == [
+        "Это",
+        "quick",
+    ]
+
+
+def furnished(name):
+    def furnish(pdf):
+        add_layer_that_is_off(pdf)
+        add_field(pdf, name)
+        pdf.Root.PageLabels = pikepdf.Dictionary(Nums=[0, pikepdf.Dictionary(S=pikepdf.Name.r)])
+        pdf.attachments["notes.txt"] = pikepdf.AttachedFileSpec(pdf, name.encode())
+        with pdf.open_outline() as outline:
+            link = pikepdf.Dictionary(S=pikepdf.Name.URI, URI="https://example.org")
+            outline.root += [pikepdf.OutlineItem(name, 0), pikepdf.OutlineItem("web", action=link)]
+
+    return pdf_of(shown(name) + f"/OC /Off BDC {shown('draft', y=30)} EMC", furnish)
+
+
+def test_gathered_pdfs_keep_bookmarks_attachments_fields_and_layers(tmp_path, capsys):
+    inputs = {"a.pdf": furnished("first"), "b.png": encoded(picture("scan"), "PNG"), "c.pdf": furnished("last")}
+    for name, data in inputs.items():
+        (tmp_path / name).write_bytes(data)
+    assert read_all([tmp_path / name for name in inputs], tmp_path / "all.pdf", tmp_path, workers=Workers(jobs=1))
+    assert "c.pdf: a gathered PDF does not take its page labels" in capsys.readouterr().err
+    with pikepdf.open(tmp_path / "all.pdf") as pdf:
+        marks = pdf.open_outline().root
+        assert [mark.title for mark in marks] == ["first", "web", "last", "web"]
+        assert [mark.destination[0] for mark in marks[::2]] == [pdf.pages[0].obj, pdf.pages[2].obj]
+        assert [each.get_file().read_bytes() for each in pdf.attachments.values()] == [b"first", b"last"]
+        assert [str(field.value) for field in pdf.acroform.fields] == ["first", "last"]
+    for number, name in [(1, "a.pdf"), (3, "c.pdf")]:
+        assert np.array_equal(next(scans(tmp_path / "all.pdf", number)).image, load_image(inputs[name]))
+
+
+def test_a_restricted_pdf_is_not_gathered_and_nothing_is_read_in_vain(tmp_path, capsys):
+    lock = pikepdf.Encryption(owner="secret", allow=pikepdf.Permissions(extract=False))
+    (tmp_path / "a.pdf").write_bytes(pdf_of(encryption=lock))
+    picture().save(tmp_path / "b.png")
+    assert not read_all([tmp_path], tmp_path / "out/all.pdf", tmp_path, workers=Workers(jobs=1))
+    assert "a.pdf has its owner's restrictions" in capsys.readouterr().err
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["a.pdf", "b.png"]
+
+
+def test_a_signature_is_dropped_only_on_request():
+    signature = pikepdf.Dictionary(Type=pikepdf.Name.Sig, ByteRange=[0, 10, 20, 10], Contents="0")
+    signed = pdf_of(change=lambda pdf: add_field(pdf, signature, kind=pikepdf.Name.Sig))
+    with pytest.raises(InputError, match=r"is signed.*--drop-signatures"):
+        render(document(), "pdf", source=signed)
+    assert b"/ByteRange" in signed
+    assert b"/ByteRange" not in render(document(), "pdf", source=signed, drop_signatures=True)

@@ -5,6 +5,7 @@ import zlib
 
 import numpy as np
 import pikepdf
+import pillow_heif
 import pytest
 import tifffile
 from file_kinds import KINDS, oriented
@@ -12,7 +13,8 @@ from PIL import Image
 from samples import SHARED, add_text, bitmap, edited_pdf, encoded, needs_shared, pages_file, picture, pixels
 
 from ocrprep import InputError, UsageError
-from ocrprep.sources import load_image, page_count, scans
+from ocrprep.formats.images import encode, join_tiffs
+from ocrprep.sources import load_image, page_count, scans, tiff
 from ocrprep.sources.selection import select_pages
 
 
@@ -79,10 +81,10 @@ def test_pages_of_mixed_modes_come_in_order(format):
 
 def test_a_tiff_thumbnail_is_no_page_and_each_page_has_its_own_dpi():
     file = io.BytesIO()
-    with tifffile.TiffWriter(file) as tiff:
-        tiff.write(pixels(), resolution=(400, 400), resolutionunit="inch")
-        tiff.write(pixels()[::4, ::4], subfiletype=1)
-        tiff.write(pixels("two"))
+    with tifffile.TiffWriter(file) as writer:
+        writer.write(pixels(), resolution=(400, 400), resolutionunit="inch")
+        writer.write(pixels()[::4, ::4], subfiletype=1)
+        writer.write(pixels("two"))
     assert [(scan.image.shape, scan.dpi) for scan in scans(file.getvalue())] == [
         ((260, 640), (400, 400)),
         ((260, 640), None),
@@ -201,3 +203,27 @@ def test_awkward_files_have_their_pages():
         for row in csv.DictReader(file, delimiter="\t"):
             inked = [0 < (scan.image < 128).mean() < 0.6 for scan in scans(SHARED / "awkward" / row["file"], luma=True)]
             assert inked == [True] * int(row["pages"]), row["file"]
+
+
+def test_a_long_tiff_is_walked_once_however_its_pages_are_asked_for(tmp_path, monkeypatch):
+    count, looks, is_page = 1000, [], tiff._is_page
+    shades = [np.full((2, 2), number % 256, np.uint8) for number in range(count)]
+    (tmp_path / "long.tif").write_bytes(join_tiffs(encode(shade, "tiff") for shade in shades))
+    monkeypatch.setattr(tiff, "_is_page", lambda *entries: looks.append(1) or is_page(*entries))
+    for number, shade in enumerate(shades, 1):  # as a batch does
+        assert np.array_equal(next(scans(tmp_path / "long.tif", number)).image, shade)
+    assert len(looks) == count
+
+
+def test_a_page_past_pillows_own_limit_is_read_and_the_limit_stays(monkeypatch):
+    files = [KINDS[kind]() for kind in ("PNG", "JPEG", "TIFF LZW", "GIF", "12-bit colour PNG")]
+    monkeypatch.setattr(Image, "MAX_IMAGE_PIXELS", 1000)
+    for data in files:
+        assert_shows(load_image(data), pixels())
+    assert Image.MAX_IMAGE_PIXELS == 1000
+
+
+def test_heic():
+    file = io.BytesIO()
+    pillow_heif.from_pillow(picture()).save(file, quality=90)
+    assert_shows(load_image(file.getvalue()), pixels())

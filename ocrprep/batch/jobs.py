@@ -34,6 +34,10 @@ class Job(ABC):
     def can_resume(self) -> bool:
         return True
 
+    def check(self, paths: list[Path]) -> list[str]:
+        """Refuse inputs that cannot go into one output, before any work. Gives what the user should know of them."""
+        return []
+
     @abstractmethod
     def work(self, page: PageRef, name: str, max_megapixels: float) -> Part:
         """`name` is a relative path that no other page of the batch has."""

@@ -14,7 +14,7 @@ from ocrprep.batch.jobs import PageRef, Part
 from ocrprep.batch.progress import Bar
 from ocrprep.batch.records import Extent, Kept, Order, Record, digest_of
 from ocrprep.batch.sinks import FileSink, StreamSink, several_files, write_error
-from ocrprep.batch.summary import Row, Summary
+from ocrprep.batch.summary import Row, Summary, warn
 from ocrprep.batch.tasks import Made, Opened, Tasks, content_digest
 from ocrprep.errors import InputError
 from ocrprep.formats import page_label
@@ -78,6 +78,8 @@ class TargetRun:
             self._finish([self._failure(PageRef(path, 0), str(error)) for path in self._paths], {}, self._weight)
             return
         self._order.digest, self._pages, self._numbered = opened.digest, opened.pages, opened.numbered
+        for note in opened.notes:
+            warn(note)
         known = {entry.path: entry.problem for entry in self._target.inputs}
         self._problems = [
             self._failure(PageRef(path, 0), known[path] or cause) for path, cause in opened.problems.items()

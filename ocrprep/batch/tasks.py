@@ -23,6 +23,7 @@ class Opened(NamedTuple):
     problems: dict[Path, str]  # of inputs that could not be opened
     numbered: bool  # whether a page's own files carry its number
     made: Made | None  # a lone page is done at once
+    notes: list[str]
 
 
 @dataclass(frozen=True)
@@ -42,9 +43,10 @@ class Tasks:
                 pages += [PageRef(path, number) for number in select_pages(self.pages, count)]
             except InputError as error:
                 problems[path] = str(error)
+        notes = self.job.check([path for path in paths if path not in problems])
         numbered = len(pages) > 1 if self.one_file else count > 1
         lone = len(pages) == len(paths) == 1 and not numbered
-        return Opened(digest, pages, problems, numbered, self.make(pages[0], name) if lone else None)
+        return Opened(digest, pages, problems, numbered, self.make(pages[0], name) if lone else None, notes)
 
     def work(self, page: PageRef, name: str) -> Part:
         return self.job.work(page, name, self.max_megapixels)

@@ -9,7 +9,7 @@ from ocrprep.document import Document
 from ocrprep.formats import load, render, render_files
 from ocrprep.formats.context import Context, Origin
 from ocrprep.settings import Settings
-from ocrprep.sources import scans
+from ocrprep.sources import file_kind
 from ocrprep.sources.beside import layout_file
 
 
@@ -18,16 +18,24 @@ class TextJob(Job):
     settings: Settings
     reflow: bool = False
     debug: Path | None = None
+    drop_signatures: bool = False
 
     @property
     def can_resume(self) -> bool:
         return self.debug is None  # the stage images are what the user came for
 
-    def work(self, page: PageRef, name: str, max_megapixels: float) -> Part:
-        from ocrprep.pipeline import read_page
+    def check(self, paths: list[Path]) -> list[str]:
+        if "pdf" in self.suffixes and (pdfs := [path for path in paths if file_kind(path) == "PDF"]):
+            from ocrprep.formats.pdf_originals import check_files
 
-        (scan,) = scans(page.path, page.number, max_megapixels, luma=not self.settings.needs_color)
-        result = read_page(scan, self.settings, self.debug / name if self.debug else None)
+            return check_files(pdfs, len(paths) > 1, self.drop_signatures)
+        return []
+
+    def work(self, page: PageRef, name: str, max_megapixels: float) -> Part:
+        from ocrprep.pipeline import read_pages
+
+        debug = self.debug / name if self.debug else None
+        (result,) = read_pages(page.path, page.number, max_megapixels, self.settings, debug)
         return Part([render(Document([result]), "json")], len(result.words), result.confidence, result.review)
 
     def assemble(self, parts: dict[PageRef, Part | None], name: str, numbered: bool) -> dict[str, bytes]:
@@ -38,7 +46,7 @@ class TextJob(Job):
         pages = [replace(load(part.data[0]).pages[0], number=number) for number, part in read.items()]
         document = Document(pages, paths.pop().name if len(paths) == 1 else name, asdict(self.settings))
         origins = {number: Origin(*page) for number, page in refs.items()}
-        context = Context(origins, self.reflow, frozenset(refs.keys() - read.keys()))
+        context = Context(origins, self.reflow, frozenset(refs.keys() - read.keys()), self.drop_signatures)
         return {
             label + suffix: data
             for format, suffix in self.suffixes.items()

@@ -10,7 +10,7 @@ import threading
 from collections.abc import Callable
 from typing import IO, Any, NamedTuple
 
-from ocrprep.batch.tuning import tune_process
+from ocrprep.batch.tuning import silence_decoders, tune_process
 from ocrprep.errors import InputError, OcrprepError
 
 _THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OMP_THREAD_LIMIT")
@@ -151,6 +151,7 @@ def _serve(tasks: IO[bytes], replies: IO[bytes], threads: int) -> None:
     from ocrprep.runtime import limit_threads
 
     limit_threads(threads)
+    silence_decoders()
     with contextlib.suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
         while True:
             time_limit, task = pickle.load(tasks)

@@ -44,8 +44,10 @@ def check_models(**folders: Path | None) -> None:
 def carry_out(job: "Job", inputs: list[str], destination: "Destination", device: str, options: BatchOptions) -> None:
     from ocrprep.batch.runner import run_batch
     from ocrprep.batch.summary import warn
+    from ocrprep.batch.tuning import silence_decoders
     from ocrprep.runtime import providers
 
+    silence_decoders()
     if device not in ("auto", "cpu") and not (options.workers.scheduler and device == "cuda"):
         providers(device)  # raises at once for a GPU that is not there
     for path in job.model_paths():

@@ -30,6 +30,10 @@ def run(
         bool, Option("--reflow", help="Join lines into paragraphs and mend hyphens (txt, html).")
     ] = False,
     diplomatic: Annotated[bool, Option("--diplomatic", help="Keep long s as printed.")] = False,
+    force_ocr: Annotated[bool, Option("--force-ocr", help="Read a PDF's own text from its pixels too.")] = False,
+    drop_signatures: Annotated[
+        bool, Option("--drop-signatures", help="Make a searchable copy of a signed PDF, without its signatures.")
+    ] = False,
     model: Annotated[
         Path | None, Option("--model", metavar="FOLDER", help="A recogniser from `ocrprep train`.")
     ] = None,
@@ -75,9 +79,10 @@ def run(
         line_model=str(line_model.absolute()) if line_model else None,
         diplomatic=diplomatic,
         device=device,
+        force_ocr=force_ocr,
     )
     settings.chain()  # checks the methods' names and values
     check_models(recogniser=model, lines=line_model)
-    job = TextJob(destination.suffixes, settings, reflow, debug.absolute() if debug else None)
+    job = TextJob(destination.suffixes, settings, reflow, debug.absolute() if debug else None, drop_signatures)
     batch = BatchOptions(Workers(jobs, scheduler, time_limit), pages, max_megapixels, overwrite, summary)
     carry_out(job, inputs, destination, device, batch)

@@ -35,9 +35,16 @@ FORMATS = {
 SUFFIXES = {name: entry.suffixes for name, entry in FORMATS.items()}
 
 
-def render(document: Document, format: str = "txt", *, source: Source | None = None, reflow: bool = False) -> bytes:
+def render(
+    document: Document,
+    format: str = "txt",
+    *,
+    source: Source | None = None,
+    reflow: bool = False,
+    drop_signatures: bool = False,
+) -> bytes:
     """The bytes of one file. "pdf" and "html" hold the scan too, so they need the `source` that was read."""
-    return _write(document, format, _context(document, source, reflow))
+    return _write(document, format, _context(document, source, reflow, drop_signatures))
 
 
 def save(
@@ -47,6 +54,7 @@ def save(
     *,
     source: Source | None = None,
     reflow: bool = False,
+    drop_signatures: bool = False,
 ) -> list[Path]:
     """Write a file in the format that its suffix names, and return the paths: PAGE XML takes a file for each page."""
     from ocrprep.batch.atomic import write_atomically
@@ -56,7 +64,7 @@ def save(
     format = format or named
     if format is None:
         raise UsageError(f"{path}: the suffix names no format: give one of {', '.join(FORMATS)}")
-    files = render_files(document, format, _context(document, source, reflow))
+    files = render_files(document, format, _context(document, source, reflow, drop_signatures))
     paths = [path.with_name(stem + label + suffix) for label in files]
     if isinstance(source, str | os.PathLike) and any(out.exists() and out.samefile(source) for out in paths):
         raise UsageError(f"{path}: is the input, which is never overwritten")
@@ -101,10 +109,9 @@ def split_name(name: str, suffixes: Mapping[str, Sequence[str]]) -> tuple[str, s
     return Path(name).stem, Path(name).suffix, None
 
 
-def _context(document: Document, source: Source | None, reflow: bool) -> Context:
-    return Context(
-        {} if source is None else {page.number: Origin(source, page.number) for page in document.pages}, reflow
-    )
+def _context(document: Document, source: Source | None, reflow: bool, drop_signatures: bool) -> Context:
+    origins = {} if source is None else {page.number: Origin(source, page.number) for page in document.pages}
+    return Context(origins, reflow, drop_signatures=drop_signatures)
 
 
 def _write(document: Document, format: str, context: Context) -> bytes:

@@ -26,6 +26,7 @@ class Context:
     origins: dict[int, Origin] = field(default_factory=dict)  # by page number
     reflow: bool = False
     failed: frozenset[int] = frozenset()  # numbers of pages that could not be read
+    drop_signatures: bool = False  # of a PDF that is given a text layer
 
     def image_name(self, document: Document, page: Page) -> str:
         source = self.origins[page.number].source if page.number in self.origins else None

@@ -62,8 +62,17 @@ def join_tiffs(pages: Iterable[bytes]) -> bytes:
     """One multi-page TIFF from single-page ones, with nothing decoded."""
     from PIL.TiffImagePlugin import AppendingTiffWriter
 
+    class Writer(AppendingTiffWriter):
+        last_link = 4  # the header's
+
+        def skipIFDs(self) -> None:
+            """From the last page on: Pillow would walk all pages again for each new one."""
+            self.f.seek(self.last_link)
+            super().skipIFDs()
+            self.last_link = self.whereToWriteNewIFDOffset or 0
+
     file = io.BytesIO()
-    writer = AppendingTiffWriter(file)
+    writer = Writer(file)
     for page in pages:
         writer.write(page)
         writer.newFrame()

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from pikepdf import Matrix, Rectangle
+from pikepdf import Matrix
 
 from ocrprep.document import Line, Page
 from ocrprep.formats.markup import inside, printable
@@ -27,8 +27,8 @@ class _Cell(NamedTuple):
         return max(self.top - self.bottom, _LEAST)
 
 
-def text_layer(page: Page, to_points: Matrix, font: HiddenFont, font_name: str, taken: list[Rectangle]) -> bytes:
-    """The content stream. `to_points` maps pixels onto the PDF page; words inside `taken` have text already."""
+def text_layer(page: Page, to_points: Matrix, font: HiddenFont, font_name: str) -> bytes:
+    """The content stream. `to_points` maps pixels onto the PDF page."""
     commands = ["BT 3 Tr"]
     for line in page.lines:
         turn = _direction(line, to_points)
@@ -37,8 +37,7 @@ def text_layer(page: Page, to_points: Matrix, font: HiddenFont, font_name: str, 
         for word in line.words:
             corners = inside(word.polygon, page)
             xs, ys = zip(*map(to_frame.transform, corners), strict=True)
-            x, y = turn.transform((sum(xs) / len(xs), sum(ys) / len(ys)))
-            if word.text and not any(area.llx <= x <= area.urx and area.lly <= y <= area.ury for area in taken):
+            if word.text:
                 words.append(_Cell(printable(word.text), min(xs), min(ys), max(xs), max(ys)))
         for cell in _with_spaces(_levelled(words)):
             stretch = 100 * max(cell.right - cell.left, _LEAST) / (len(cell.text) * cell.height * ADVANCE / EM)

@@ -1,24 +1,28 @@
 """A searchable PDF: the scan's own pixels under hidden text. A PDF input keeps everything that it had."""
 
 import io
-import warnings
+import math
 from contextlib import ExitStack, closing
+from functools import partial
+from itertools import groupby
 from pathlib import Path
 
 import pikepdf
-from pikepdf import Dictionary, Matrix, Name, Rectangle
+from pikepdf import Dictionary, Matrix, Name
 
 from ocrprep import __version__
+from ocrprep.arrays import Image
 from ocrprep.document import Document, Page
 from ocrprep.errors import InputError
 from ocrprep.formats.context import Context
 from ocrprep.formats.markup import printable
 from ocrprep.formats.pdf_font import HiddenFont
 from ocrprep.formats.pdf_images import add_scan
+from ocrprep.formats.pdf_layer_plan import plan_layer
 from ocrprep.formats.pdf_old_text import remove_hidden_text
+from ocrprep.formats.pdf_originals import append_pages, check, remove_signatures, reporting_damage
 from ocrprep.formats.pdf_text import text_layer
 from ocrprep.sources import Source, encoded_bytes, file_kind, open_stream
-from ocrprep.sources.limits import MAX_MEGAPIXELS
 from ocrprep.sources.pdf import Geometry, PdfFile
 
 _FONT = "/OcrprepHidden"
@@ -27,45 +31,46 @@ _UNROTATED = {0: (1, 0, 0, -1, 0, 1), 90: (0, 1, 1, 0, 0, 0), 180: (-1, 0, 0, 1,
 
 
 def write(document: Document, context: Context) -> bytes:
-    try:
-        with ExitStack() as stack, warnings.catch_warnings(action="ignore"):
-            return _write(document, context, stack)
-    except (pikepdf.PdfError, pikepdf.PasswordError) as error:
-        cause = " ".join(str(error).rpartition(">")[2].split()).lstrip(": ")
-        raise InputError(f"the PDF is too damaged to take a text layer ({cause})") from None
+    with ExitStack() as stack, reporting_damage():
+        return _write(document, context, stack)
 
 
 def _write(document: Document, context: Context, stack: ExitStack) -> bytes:
-    sources = {_key(source): source for source, _ in map(context.origin, document.pages)}
-    inputs = {
-        key: _open(source if len(sources) == 1 else encoded_bytes(source), stack)  # too many to hold open
-        for key, source in sources.items()
-        if file_kind(source) == "PDF"
-    }
-    in_place = len(inputs) == len(sources) == 1 and all(
-        context.origin(page).number == page.number for page in document.pages
-    )
-    pdf = next(iter(inputs.values()))[0] if in_place else stack.enter_context(pikepdf.new())
-    if not in_place:
-        pdf.docinfo[Name.Producer] = f"ocrprep {__version__}"
-    font = HiddenFont({letter for page in document.pages for word in page.words for letter in printable(word.text)})
-    font_object = font.add_to(pdf)
-    for page in document.pages:
-        source, number = context.origin(page)
-        if _key(source) in inputs:
-            original, rendered = inputs[_key(source)]
-            if len(original.pages) != rendered.page_count or number > rendered.page_count:
-                raise InputError("the PDF's list of pages is damaged, or it is not the PDF that was read")
-            if not in_place:
-                pdf.pages.append(original.pages[number - 1])
-            sheet, geometry = pdf.pages[number - 1 if in_place else -1], rendered.geometry(number)
-            to_points, taken = _to_points(page, geometry), [Rectangle(*area) for area in geometry.visible_text]
-            if page.blocks:
-                remove_hidden_text(pdf, sheet)
+    runs = [list(pages) for _, pages in groupby(document.pages, lambda page: _key(context.origin(page).source))]
+    is_gathered = len(runs) > 1 or any(context.origin(page).number != page.number for page in document.pages)
+    pdf = stack.enter_context(pikepdf.new())
+    pdf.docinfo[Name.Producer] = f"ocrprep {__version__}"
+    layers: list[tuple[pikepdf.Page, Page, Matrix]] = []
+    for pages in runs:
+        source = context.origin(pages[0]).source
+        if file_kind(source) != "PDF":
+            layers += [
+                (sheet, page, to_points) for page in pages for sheet, to_points in [add_scan(pdf, page, context)]
+            ]
+            continue
+        numbers = [context.origin(page).number for page in pages]
+        original, rendered = _open(encoded_bytes(source) if is_gathered else source, stack)  # too many to hold open
+        if len(original.pages) != rendered.page_count or max(numbers) > rendered.page_count:
+            raise InputError("the PDF's list of pages is damaged, or it is not the PDF that was read")
+        check(original, source.name if isinstance(source, Path) else "the PDF", is_gathered, context.drop_signatures)
+        remove_signatures(original)
+        if is_gathered:
+            append_pages(pdf, original, numbers)
+            sheets = pdf.pages[-len(pages) :]
         else:
-            (sheet, to_points), taken = add_scan(pdf, page, context), []
+            pdf, sheets = original, [original.pages[number - 1] for number in numbers]
+        for page, number, sheet in zip(pages, numbers, sheets, strict=True):
+            geometry = rendered.geometry(number, page.width, page.height)
+            pixels = partial(_pixels, rendered, number)
+            plan = plan_layer(page, geometry.words, document.settings.get("force_ocr") is False, pixels)
+            if plan.replaces_hidden_text:
+                remove_hidden_text(pdf, sheet)
+            layers.append((sheet, plan.page, _to_points(page, geometry)))
+    font = HiddenFont({letter for _, page, _ in layers for word in page.words for letter in printable(word.text)})
+    font_object = font.add_to(pdf)
+    for sheet, page, to_points in layers:
         if page.blocks:
-            _overlay(pdf, sheet, text_layer(page, to_points, font, _FONT, taken), font_object)
+            _overlay(pdf, sheet, page, to_points, font, font_object)
     file = io.BytesIO()
     pdf.save(
         file,
@@ -84,7 +89,11 @@ def _key(source: Source) -> object:
 
 def _open(source: Source, stack: ExitStack) -> tuple[pikepdf.Pdf, PdfFile]:
     original = stack.enter_context(pikepdf.open(stack.enter_context(open_stream(source))))
-    return original, stack.enter_context(closing(PdfFile(stack.enter_context(open_stream(source)), MAX_MEGAPIXELS)))
+    return original, stack.enter_context(closing(PdfFile(stack.enter_context(open_stream(source)), math.inf)))
+
+
+def _pixels(rendered: PdfFile, number: int) -> Image:
+    return rendered.scan(number, luma=True).image
 
 
 def _to_points(page: Page, geometry: Geometry) -> Matrix:
@@ -97,10 +106,15 @@ def _copy_of(entries: pikepdf.Object | None) -> Dictionary:
     return Dictionary(dict(entries.items()) if isinstance(entries, Dictionary) else {})
 
 
-def _overlay(pdf: pikepdf.Pdf, sheet: pikepdf.Page, text: bytes, font: pikepdf.Object) -> None:
+def _overlay(
+    pdf: pikepdf.Pdf, sheet: pikepdf.Page, page: Page, to_points: Matrix, font: HiddenFont, font_object: pikepdf.Object
+) -> None:
     """The text goes first: what the page's own content leaves behind, such as a matrix, cannot then move it."""
     resources = _copy_of(sheet.obj.get(Name.Resources))  # other pages may share them
     resources.Font = _copy_of(resources.get(Name.Font))
-    resources.Font[_FONT] = font
+    name = _FONT
+    while name in resources.Font:  # an earlier layer that stays has its own codes
+        name += "+"
+    resources.Font[name] = font_object
     sheet.obj.Resources = resources
-    sheet.contents_add(pdf.make_stream(b"q\n" + text + b"Q\n"), prepend=True)
+    sheet.contents_add(pdf.make_stream(b"q\n" + text_layer(page, to_points, font, name) + b"Q\n"), prepend=True)

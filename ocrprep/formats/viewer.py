@@ -8,13 +8,12 @@ import cv2
 import jinja2
 
 from ocrprep.arrays import Image
-from ocrprep.document import Document, Page
+from ocrprep.document import DOUBTFUL, Document, Page
 from ocrprep.formats.context import Context
 from ocrprep.formats.images import encode, is_bitmap
 from ocrprep.formats.markup import point_list, printable, quarter_turns
 from ocrprep.formats.reflow import paragraphs, vocabulary
 
-DOUBTFUL = 0.8  # words with a lower confidence are marked
 _PREVIEW_PIXELS = 5e6
 _LONGEST_SIDE = 16000  # browsers draw nothing larger
 

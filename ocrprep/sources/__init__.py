@@ -22,18 +22,24 @@ if TYPE_CHECKING:
     from ocrprep.sources.pdf import PdfFile
     from ocrprep.sources.raster import RasterFile
     from ocrprep.sources.scan import Scan
+    from ocrprep.sources.tiff import TiffFile
 
 Source: TypeAlias = "str | os.PathLike[str] | bytes | Array | PIL.Image.Image"
 Pages: TypeAlias = "str | int | Iterable[int] | None"
 
 
 def scans(
-    source: Source, pages: Pages = None, max_megapixels: float = MAX_MEGAPIXELS, *, luma: bool = False
+    source: Source,
+    pages: Pages = None,
+    max_megapixels: float = MAX_MEGAPIXELS,
+    *,
+    luma: bool = False,
+    own_text: bool = False,
 ) -> Iterator[Scan]:
     """The pages of `source`, one in memory at a time.
 
     `pages` is a range such as "1-3,7", or page numbers from 1. With `luma`, every page comes as grey, and a
-    JPEG's colour is never decoded.
+    JPEG's colour is never decoded. With `own_text`, a PDF's pages come with their visible text.
     """
     with _naming(source):
         if not _is_encoded(source):
@@ -42,7 +48,7 @@ def scans(
             select_pages(pages, 1)
             yield scan_in_memory(source, max_megapixels, luma)
             return
-        with _opened(source, max_megapixels) as file:
+        with _opened(source, max_megapixels, own_text) as file:
             for number in select_pages(pages, file.page_count):
                 scan = file.scan(number, luma)
                 scan.number, scan.path = number, _path(source)
@@ -109,7 +115,7 @@ def _kind(stream: BinaryIO) -> str:
 
 
 @contextmanager
-def _opened(source: Source, max_megapixels: float) -> Iterator[PdfFile | RasterFile]:
+def _opened(source: Source, max_megapixels: float, own_text: bool = False) -> Iterator[PdfFile | RasterFile | TiffFile]:
     with ExitStack() as stack:
         stream = stack.enter_context(open_stream(source))
         kind = _kind(stream)
@@ -117,7 +123,11 @@ def _opened(source: Source, max_megapixels: float) -> Iterator[PdfFile | RasterF
         if kind == "PDF":
             from ocrprep.sources.pdf import PdfFile
 
-            yield stack.enter_context(closing(PdfFile(stream, max_megapixels)))
+            yield stack.enter_context(closing(PdfFile(stream, max_megapixels, own_text)))
+        elif kind == "TIFF":
+            from ocrprep.sources.tiff import TiffFile
+
+            yield stack.enter_context(closing(TiffFile(stream, max_megapixels)))
         else:
             from ocrprep.sources.raster import RasterFile
 

@@ -2,7 +2,9 @@
 
 import math
 import threading
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, nullcontext
+from functools import cached_property, partial
 from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
@@ -11,11 +13,19 @@ import pypdfium2.raw as raw
 
 from ocrprep.arrays import Image
 from ocrprep.errors import InputError
+from ocrprep.sources.damage import damage_reasons
 from ocrprep.sources.limits import check_size
+from ocrprep.sources.own_text import OwnWord
+from ocrprep.sources.pdf_damage import CutOff, image_complaints
+from ocrprep.sources.pdf_fields import flattened_page, has_fields
+from ocrprep.sources.pdf_glyphs import page_glyphs
+from ocrprep.sources.pdf_phrases import phrases_of
+from ocrprep.sources.pdf_units import user_units
 from ocrprep.sources.scan import Scan
 
 PDFIUM_LOCK = threading.RLock()  # PDFium is not thread-safe, even across documents
 _VECTOR_DPI = 300.0
+_POSTER_PIXELS = 60e6  # /UserUnit enlarges no page beyond this
 _MANY_PATHS = 20  # more than a frame and a few rules: probably letters drawn as outlines
 
 
@@ -28,16 +38,16 @@ class _Placed(NamedTuple):
 
 
 class Geometry(NamedTuple):
-    """What was rendered of a page. Rectangles are left, bottom, right and top, in the page's own units."""
+    """What was rendered of a page."""
 
-    area: tuple[float, float, float, float]
+    area: tuple[float, float, float, float]  # left, bottom, right and top, in the page's own units
     rotation: int  # degrees clockwise
-    visible_text: list[tuple[float, float, float, float]]
+    words: list[OwnWord]  # all that it holds, hidden ones too
 
 
 class PdfFile:
-    def __init__(self, stream: BinaryIO, max_megapixels: float) -> None:
-        self._max_megapixels = max_megapixels
+    def __init__(self, stream: BinaryIO, max_megapixels: float, own_text: bool = False) -> None:
+        self._stream, self._max_megapixels, self._own_text = stream, max_megapixels, own_text
         with PDFIUM_LOCK:
             try:
                 self._document = pdfium.PdfDocument(stream)
@@ -48,53 +58,77 @@ class PdfFile:
             self.page_count = len(self._document)
 
     def scan(self, number: int, luma: bool) -> Scan:
-        with PDFIUM_LOCK:
-            try:
-                with closing(self._document[number - 1]) as page:
-                    image, dpi = self._render(page, luma)
-            except pdfium.PdfiumError:
-                raise InputError(f"page {number} of the PDF is truncated or damaged") from None
-        return Scan(image, (round(dpi, 1), round(dpi, 1)))
+        with self._page(number) as page:
+            scan = self._scan(page, self._units.get(number, 1), luma)
+            if self._document.get_formtype() == raw.FORMTYPE_XFA_FULL:
+                scan.review.append("the PDF is an XFA form, of which only the stand-in pages can be drawn")
+        return scan
 
-    def geometry(self, number: int) -> Geometry:
-        with PDFIUM_LOCK, closing(self._document[number - 1]) as page:
-            items = filter(_is_visible_text, page.get_objects())
-            text = [_onto_page(item).on_rect(*item.get_bounds()) for item in items]
-            return Geometry(page.get_bbox(), page.get_rotation(), text)
+    def geometry(self, number: int, width: int, height: int) -> Geometry:
+        """For the page rendered at that size."""
+        with self._page(number) as page:
+            words = [word for phrase in phrases_of(page_glyphs(page, width, height)) for word in phrase]
+            return Geometry(page.get_bbox(), page.get_rotation(), words)
 
     def close(self) -> None:
         with PDFIUM_LOCK:
             self._document.close()
 
-    def _render(self, page: Any, luma: bool) -> tuple[Image, float]:
-        images, has_vector_text = _contents(page)
+    @cached_property
+    def _units(self) -> dict[int, float]:
+        return user_units(self._stream)
+
+    @contextmanager
+    def _page(self, number: int) -> Iterator[Any]:
+        try:
+            with (
+                PDFIUM_LOCK,
+                closing(self._document[number - 1]) as page,
+                flattened_page(self._stream, number) if has_fields(page) else nullcontext(page) as shown,
+            ):
+                yield shown
+        except pdfium.PdfiumError:
+            raise InputError(f"page {number} of the PDF is truncated or damaged") from None
+        except CutOff:
+            raise InputError(f"page {number} of the PDF is truncated or damaged: an image on it is cut off") from None
+
+    def _scan(self, page: Any, unit: float, luma: bool) -> Scan:
+        images, has_text, has_outlines = _contents(page)
         for placed in images:
             check_size(placed.image.get_px_size(), self._max_megapixels)
             _shrink_a_hair(placed.image)
-        dpi = _resolution(images, has_vector_text, math.prod(page.get_size()))
+        complaints = [complaint for placed in images for complaint in image_complaints(placed.image)]
+        dpi = _resolution(images, has_text or has_outlines, math.prod(page.get_size()), unit)
         width, height = (max(1, round(side * dpi / 72)) for side in page.get_size())
         check_size((width, height), self._max_megapixels)
-        pixels = np.full((height, width) if luma else (height, width, 3), 255, np.uint8)
-        layout = raw.FPDFBitmap_Gray if luma else raw.FPDFBitmap_BGR
-        bitmap = raw.FPDFBitmap_CreateEx(width, height, layout, pixels.ctypes.data, pixels.strides[0])
-        if not bitmap:
-            raise InputError(f"{width} x {height} pixels is more than PDFium can render")
-        flags = raw.FPDF_ANNOT | (0 if luma else raw.FPDF_REVERSE_BYTE_ORDER)
-        raw.FPDF_RenderPageBitmap(bitmap, page, 0, 0, width, height, 0, flags)
-        raw.FPDFBitmap_Destroy(bitmap)
+        render = partial(_render, page, width, height, luma)
+        pixels = render()
         if images and pixels.min() == 255:
             images[0].image.get_bitmap()  # PDFium draws a broken image as nothing; this raises instead
-        if (
-            not luma
-            and np.array_equal(pixels[..., 0], pixels[..., 1])
-            and np.array_equal(pixels[..., 1], pixels[..., 2])
-        ):
-            pixels = pixels[..., 0].copy()
-        return pixels, dpi
+        scan = Scan(pixels, (round(dpi / unit, 1),) * 2, review=damage_reasons(complaints))
+        if self._own_text and has_text:
+            from ocrprep.sources.pdf_visibility import visible_text
+
+            scan.own_text = visible_text(page_glyphs(page, width, height), pixels, render)
+        if not (luma or scan.own_text) and all(np.array_equal(pixels[..., 0], pixels[..., other]) for other in (1, 2)):
+            scan.image = pixels[..., 0].copy()
+        return scan
 
 
-def _contents(page: Any) -> tuple[list[_Placed], bool]:
-    """A page's images, largest first, and whether it also draws letters of its own."""
+def _render(page: Any, width: int, height: int, luma: bool) -> Image:
+    pixels = np.full((height, width) if luma else (height, width, 3), 255, np.uint8)
+    layout = raw.FPDFBitmap_Gray if luma else raw.FPDFBitmap_BGR
+    bitmap = raw.FPDFBitmap_CreateEx(width, height, layout, pixels.ctypes.data, pixels.strides[0])
+    if not bitmap:
+        raise InputError(f"{width} x {height} pixels is more than PDFium can render")
+    flags = raw.FPDF_ANNOT | (0 if luma else raw.FPDF_REVERSE_BYTE_ORDER)
+    raw.FPDF_RenderPageBitmap(bitmap, page, 0, 0, width, height, 0, flags)
+    raw.FPDFBitmap_Destroy(bitmap)
+    return pixels
+
+
+def _contents(page: Any) -> tuple[list[_Placed], bool, bool]:
+    """A page's images, largest first, whether it has text to show, and whether it may draw letters as outlines."""
     images, paths, has_text = [], 0, False
     for item in page.get_objects():
         if _is_visible_text(item):
@@ -107,7 +141,7 @@ def _contents(page: Any) -> tuple[list[_Placed], bool]:
             width, height = item.get_px_size()
             if 1 < across * down < math.inf and width and height:
                 images.append(_Placed(item, across * down, 72 * max(width / across, height / down)))
-    return sorted(images, key=lambda placed: -placed.area), has_text or paths > _MANY_PATHS
+    return sorted(images, key=lambda placed: -placed.area), has_text, paths > _MANY_PATHS
 
 
 def _shrink_a_hair(image: Any) -> None:
@@ -129,12 +163,13 @@ def _is_visible_text(item: Any) -> bool:
     return bool(is_text and raw.FPDFTextObj_GetTextRenderMode(item) != raw.FPDF_TEXTRENDERMODE_INVISIBLE)
 
 
-def _resolution(images: list[_Placed], has_vector_text: bool, page_area: float) -> float:
-    """The finest resolution among the images that matter: a layered scan keeps its letters in the finest."""
+def _resolution(images: list[_Placed], has_vector_text: bool, page_area: float, unit: float) -> float:
+    """Pixels to 72 of the page's units, by the finest image that matters: a layered scan keeps its letters there."""
+    vector_dpi = min(_VECTOR_DPI * unit, max(_VECTOR_DPI, 72 * math.sqrt(_POSTER_PIXELS / max(page_area, 1))))
     if not images:
-        return _VECTOR_DPI
+        return vector_dpi
     dpi = max(placed.dpi for placed in images if placed.area >= images[0].area / 10)
     coverage = sum(placed.area for placed in images) / page_area
     if has_vector_text:
-        return max(dpi, _VECTOR_DPI) if coverage > 0.5 else _VECTOR_DPI
-    return dpi if coverage > 0.1 else min(dpi, 2 * _VECTOR_DPI)  # a tiny logo must not blow up the page
+        return max(dpi, vector_dpi) if coverage > 0.5 else vector_dpi
+    return dpi if coverage > 0.1 else min(dpi, 2 * vector_dpi)  # a tiny logo must not blow up the page

@@ -1,100 +1,111 @@
-"""Image files, decoded by Pillow."""
+"""One image, decoded by Pillow."""
 
-import itertools
-import logging
-import os
-import warnings
+import re
+import sys
+import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from functools import cached_property
+from contextlib import contextmanager
 from importlib import import_module
-from typing import Any, BinaryIO
+from typing import Any
 
+import numpy as np
 import PIL.Image
 
-from ocrprep.arrays import Image
+from ocrprep.arrays import Array, Image
 from ocrprep.errors import InputError
+from ocrprep.sources.damage import damage_reasons, is_harmful_in_jpeg
 from ocrprep.sources.limits import check_size, too_large
 from ocrprep.sources.pixels import eight_bit, on_paper, scan_of
 from ocrprep.sources.scan import Scan
 
 _PLUGINS = {"JPEG2000": "Jpeg2K", "WEBP": "WebP"}
-_SUBFILE_TYPE, _BITS_PER_SAMPLE, _PHOTOMETRIC, _RESOLUTION_UNIT = 254, 258, 262, 296  # TIFF tags
-_THUMBNAIL_OR_MASK = 0b101
-
-logging.getLogger("PIL.TiffImagePlugin").setLevel(logging.CRITICAL)  # it logs the errors that it then raises
+_BITS_PER_SAMPLE, _COMPRESSION, _PHOTOMETRIC = 258, 259, 262  # TIFF tags
+_LENIENT_COMPRESSIONS = (2, 3, 4, 7)  # fax and JPEG, whose decoders step over damage
+_PAST_PILLOWS_LIMIT = (PIL.Image.DecompressionBombError, PIL.Image.DecompressionBombWarning)
+_SWAPPED = {"B": "L", "L": "B", "N": "B" if sys.byteorder == "little" else "L"}  # Pillow's byte orders
+_LIMIT_LOCK = threading.Lock()
 
 
 class RasterFile:
-    """Only a TIFF has several pages: other formats' further frames are animation, previews or depth maps."""
+    page_count = 1  # further frames are animation, previews or depth maps
 
-    def __init__(self, stream: BinaryIO, kind: str, max_megapixels: float) -> None:
+    def __init__(self, stream: Any, kind: str, max_megapixels: float, name: str | None = None) -> None:
         self._stream, self._kind, self._max_megapixels = stream, kind, max_megapixels
-        self._broken_frame: int | None = None
-        if PIL.Image.MAX_IMAGE_PIXELS is not None:  # Pillow's own limit must not be the lower one
-            PIL.Image.MAX_IMAGE_PIXELS = max(PIL.Image.MAX_IMAGE_PIXELS, int(min(max_megapixels, 1e9) * 1e6))
-        if kind == "HEIF":
-            import_module("pi_heif").register_heif_opener()
-        else:
-            import_module(f"PIL.{_PLUGINS.get(kind, kind.title())}ImagePlugin")
+        self._name = name or f"the {kind}"
         with self._decoding():
-            self.picture: Any = PIL.Image.open(stream, formats=[kind])
-
-    @property
-    def page_count(self) -> int:
-        return len(self._frames)
+            self.picture = self._open()
 
     def scan(self, number: int, luma: bool) -> Scan:
-        with self._decoding(number):
-            self._seek(number)
-            picture = self.picture
-            check_size(picture.size, self._max_megapixels)
-            deep_color = self._has_deep_color()
-            if luma and self._kind == "JPEG":
-                picture.draft("L", None)
-            if self._is_deep_pnm():
-                return Scan(self._by_opencv(number, luma))
-            with _without_stderr(self._kind == "TIFF"):
-                scan = scan_of(picture, luma)
-            if deep_color and scan.image.max() < 64:  # Pillow keeps the high byte: next to nothing of 12-bit data
-                scan.image = self._by_opencv(number, luma)
-            if self._kind == "TIFF" and picture.mode == "I;16" and picture.tag_v2.get(_PHOTOMETRIC) == 0:
-                scan.image = 255 - scan.image  # Pillow leaves 16-bit min-is-white as stored
-        if self.page_count == 1:
-            picture.close()  # frees the decoder's copy while the page is worked on
+        with self._decoding():
+            check_size(self.picture.size, self._max_megapixels)
+            has_more = self._kind not in ("JPEG", "TIFF") and getattr(self.picture, "is_animated", False)
+            scan = {"JPEG": self._jpeg, "TIFF": self._tiff}.get(self._kind, self._any)(luma)
+        if has_more:
+            scan.review.append("the file holds several frames, and only one was read")
+        self.close()  # frees the decoder's copy while the page is worked on
         return scan
 
-    def _seek(self, number: int) -> None:
-        if self._kind == "TIFF":
-            frame = self._frames[number - 1]
-            if frame == self._broken_frame:
-                raise EOFError("the page's directory is unreadable")
-            self.picture.seek(frame)
-            if self.picture.tag_v2.get(_RESOLUTION_UNIT) == 1:  # no unit: the dpi is left over from another page
-                self.picture.info.pop("dpi", None)
-
     def close(self) -> None:
-        self.picture.close()
+        self.picture = None  # Pillow's own `close` would close the stream too
 
-    @cached_property
-    def _frames(self) -> list[int]:
-        """The frames that are pages. A broken one counts, so that it is reported and the rest are read."""
-        if self._kind != "TIFF":
-            return [0]
-        frames = []
-        with warnings.catch_warnings(action="ignore"):
-            for frame in itertools.count():
-                try:
-                    self.picture.seek(frame)
-                    if not self.picture.tag_v2.get(_SUBFILE_TYPE, 0) & _THUMBNAIL_OR_MASK:
-                        frames.append(frame)
-                except EOFError:
-                    break
-                except Exception:
-                    frames.append(frame)
-                    self._broken_frame = frame
-                    break
-        return frames or [0]
+    def _open(self) -> Any:
+        try:
+            return self._header()
+        except _PAST_PILLOWS_LIMIT:
+            with _pillows_limit(2 * self._max_megapixels):  # just past ours, `scan` has the better message
+                return self._header()
+
+    def _header(self) -> PIL.Image.Image:
+        self._stream.seek(0)
+        if self._kind == "HEIF":
+            from pillow_heif import HeifImageFile
+
+            return HeifImageFile(self._stream)
+        import_module(f"PIL.{_PLUGINS.get(self._kind, self._kind.title())}ImagePlugin")
+        return PIL.Image.open(self._stream, formats=[self._kind])
+
+    def _any(self, luma: bool) -> Scan:
+        if self._is_deep_pnm():
+            return Scan(_shallow(self._deep_pnm(), luma))
+        deep_color = self._has_deep_color()
+        scan = scan_of(self.picture, luma)
+        if deep_color and scan.image.max() < 64:  # Pillow keeps the high byte: next to nothing of 12-bit data
+            scan.image = _shallow(self._deep_color(), luma)
+        return scan
+
+    def _jpeg(self, luma: bool) -> Scan:
+        """simplejpeg stops at the damage that Pillow steps over in silence."""
+        import simplejpeg
+
+        space = "CMYK" if self.picture.mode == "CMYK" else "GRAY" if luma or self.picture.mode == "L" else "RGB"
+        complaints = []
+        self._stream.seek(0)
+        data = self._stream.read()
+        try:
+            pixels = simplejpeg.decode_jpeg(data, space)
+            if space != "CMYK":
+                decoded = PIL.Image.fromarray(pixels[..., 0] if space == "GRAY" else pixels)
+                decoded.info = self.picture.info
+                return scan_of(decoded, luma)
+        except (ValueError, KeyError) as error:
+            complaints = [str(error)] if is_harmful_in_jpeg(str(error), data) else []
+        if luma:
+            self.picture.draft("L", None)
+        scan = scan_of(self.picture, luma)
+        scan.review += damage_reasons(complaints)
+        return scan
+
+    def _tiff(self, luma: bool) -> Scan:
+        from ocrprep.sources import libtiff
+
+        tags = self.picture.tag_v2
+        with libtiff.quietly():
+            scan = self._any(luma)
+        if self.picture.mode == "I;16" and tags.get(_PHOTOMETRIC) == 0:
+            scan.image = 255 - scan.image  # Pillow leaves 16-bit min-is-white as stored
+        if tags.get(_COMPRESSION) in _LENIENT_COMPRESSIONS:
+            scan.review += damage_reasons(libtiff.complaints(self._stream.getvalue(), 8 * scan.image.size + 2**22))
+        return scan
 
     def _has_deep_color(self) -> bool:
         if self.picture.mode not in ("RGB", "RGBA"):
@@ -107,48 +118,49 @@ class RasterFile:
         """Pillow decodes most of these sample by sample in Python."""
         return self._kind == "PPM" and any(tile[0] == "ppm" and tile[3][-1] > 255 for tile in self.picture.tile)
 
-    def _by_opencv(self, number: int, luma: bool) -> Image:
-        import cv2
-        import numpy as np
+    def _deep_pnm(self) -> Array:
+        (width, height), channels = self.picture.size, len(self.picture.getbands())
+        self._stream.seek(self.picture.tile[0].offset)
+        samples = np.frombuffer(self._stream.read(), ">u2", height * width * channels)
+        return samples.reshape(height, width, channels).squeeze(axis=2 if channels == 1 else ())
 
-        self._stream.seek(0)
-        frame = self._frames[number - 1]
-        data, flags = np.frombuffer(self._stream.read(), np.uint8), cv2.IMREAD_ANYDEPTH | cv2.IMREAD_ANYCOLOR
-        with _without_stderr():
-            _, frames = cv2.imdecodemulti(data, flags, None, (frame, frame + 1))
-        if not frames:
-            raise ValueError("its 16-bit pixels cannot be decoded")
-        pixels = eight_bit(frames[0] if frames[0].ndim == 2 else frames[0][..., ::-1])
-        return on_paper(PIL.Image.fromarray(pixels), luma)
+    def _deep_color(self) -> Array:
+        """Decoded again with the byte order swapped, the picture gives its low bytes."""
+
+        def swapped(args: Any) -> Any:
+            if isinstance(args, str):
+                return re.sub(r"(?<=;16)[BLN]", lambda order: _SWAPPED[order[0]], args)
+            return (swapped(args[0]), *args[1:])
+
+        low = self._open()
+        low.tile = [tile._replace(args=swapped(tile.args)) for tile in low.tile]
+        high_bytes, low_bytes = (scan_of(picture.convert("RGB"), False).image for picture in (self.picture, low))
+        return high_bytes.astype(np.uint16) << 8 | low_bytes
 
     @contextmanager
-    def _decoding(self, number: int | None = None) -> Iterator[None]:
+    def _decoding(self) -> Iterator[None]:
         try:
-            with warnings.catch_warnings(action="ignore"):
-                yield
+            yield
         except (InputError, MemoryError):
             raise
-        except PIL.Image.DecompressionBombError:
+        except _PAST_PILLOWS_LIMIT:
             raise too_large("the image", self._max_megapixels) from None
         except PIL.UnidentifiedImageError:
-            raise InputError(f"the {self._kind} header is truncated, damaged or of an unsupported kind") from None
+            raise InputError(f"{self._name} file has a header that is truncated, damaged or unsupported") from None
         except Exception as error:  # decoders raise nearly anything on damaged data
-            where = f"page {number} of the" if number and self.page_count > 1 else "the"
-            detail = " ".join(str(error).split())
-            raise InputError(f"{where} {self._kind} file is truncated or damaged ({detail})") from None
+            raise InputError(f"{self._name} file is truncated or damaged ({' '.join(str(error).split())})") from None
+
+
+def _shallow(deep: Array, luma: bool) -> Image:
+    return on_paper(PIL.Image.fromarray(eight_bit(deep)), luma)
 
 
 @contextmanager
-def _without_stderr(active: bool = True) -> Iterator[None]:
-    """libtiff and libpng print their complaints, one for each bad row, straight to the file descriptor."""
-    saved = None
-    if active:
-        with suppress(OSError), open(os.devnull, "wb") as sink:  # noqa: PTH123
-            saved = os.dup(2)
-            os.dup2(sink.fileno(), 2)
-    try:
-        yield
-    finally:
-        if saved is not None:
-            os.dup2(saved, 2)
-            os.close(saved)
+def _pillows_limit(megapixels: float) -> Iterator[None]:
+    """Pillow has one limit for the whole process, so ours stands in for it only while a header is parsed."""
+    with _LIMIT_LOCK:
+        own, PIL.Image.MAX_IMAGE_PIXELS = PIL.Image.MAX_IMAGE_PIXELS, int(min(megapixels, 1e9) * 1e6)
+        try:
+            yield
+        finally:
+            PIL.Image.MAX_IMAGE_PIXELS = own

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ocrprep.arrays import Image
+from ocrprep.sources.own_text import OwnText
 
 
 @dataclass
@@ -13,3 +14,4 @@ class Scan:
     number: int = 1  # its place in the file, from 1
     path: Path | None = None
     review: list[str] = field(default_factory=list)  # what of the file these pixels may not show
+    own_text: OwnText | None = None  # a PDF page's visible text, if it has any and that was asked for

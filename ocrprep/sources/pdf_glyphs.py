@@ -1,0 +1,133 @@
+"""A PDF page's characters, with their places."""
+
+import ctypes
+import math
+import unicodedata
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from typing import Any, NamedTuple
+
+import pypdfium2.raw as raw
+
+from ocrprep.document import Box
+from ocrprep.sources.own_text import Glyph
+
+ToPixels = Callable[[float, float], complex]
+_BULLETS = {0xF0B7: "•", 0xF0A7: "▪"}  # where Symbol and Wingdings keep the ones that word processors use
+_NO_CHARACTER = {"Cc", "Co", "Cn"}  # control, private use, unassigned
+
+
+class _Style(NamedTuple):
+    font: int
+    direction: complex
+    em: float
+    is_hidden: bool
+
+
+def page_glyphs(page: Any, width: int, height: int) -> list[Glyph]:
+    """In PDFium's order, for the page rendered at that size."""
+    with closing(page.get_textpage()) as text:
+        glyphs = list(_glyphs(text.raw, _to_pixels(page, width, height)))
+    owners: dict[int, list[Glyph]] = {}
+    for glyph in glyphs:
+        owners.setdefault(glyph.owner_id, []).append(glyph)
+    for group in owners.values():
+        _settle(group)
+    return glyphs
+
+
+def _to_pixels(page: Any, width: int, height: int) -> ToPixels:
+    left, bottom, right, top = page.get_bbox()
+    turn = 1j ** (page.get_rotation() // 90)
+
+    def place(x: float, y: float) -> complex:
+        centred = complex((x - left) / (right - left) - 0.5, (top - y) / (top - bottom) - 0.5) * turn
+        return complex((centred.real + 0.5) * width, (centred.imag + 0.5) * height)
+
+    return place
+
+
+def _glyphs(text: Any, to_pixels: ToPixels) -> Iterator[Glyph]:
+    styles: dict[int, _Style] = {}
+    x, y, left, right, bottom, top = (ctypes.c_double() for _ in range(6))
+    loose, follows_space = raw.FS_RECTF(), False
+    for index in range(raw.FPDFText_CountChars(text)):
+        letter, is_sound = _letter(text, index)
+        owner = raw.FPDFText_GetTextObject(text, index)
+        if letter.isspace() or not owner:
+            follows_space = True
+            continue
+        owner_id = ctypes.addressof(owner.contents)
+        if owner_id not in styles:
+            styles[owner_id] = _style(text, index, owner, to_pixels)
+        font, direction, em, is_hidden = styles[owner_id]
+        raw.FPDFText_GetCharOrigin(text, index, x, y)
+        raw.FPDFText_GetCharBox(text, index, left, right, bottom, top)
+        raw.FPDFText_GetLooseCharBox(text, index, loose)
+        origin = to_pixels(x.value, y.value)
+        ink = to_pixels(left.value, top.value), to_pixels(right.value, bottom.value)
+        cell = to_pixels(loose.left, loose.top), to_pixels(loose.right, loose.bottom)
+        if em and math.isfinite(abs(origin + sum(ink) + sum(cell)) + em):
+            advance = max(0.0, 2 * ((sum(cell) / 2 - origin) / direction).real)
+            boxes = _box(ink, 0), _box(ink + cell, 2)
+            yield Glyph(
+                letter,
+                is_sound,
+                follows_space,
+                is_hidden,
+                owner,
+                owner_id,
+                font,
+                origin,
+                direction,
+                advance,
+                em,
+                *boxes,
+            )
+        follows_space = False
+
+
+def _letter(text: Any, index: int) -> tuple[str, bool]:
+    code = raw.FPDFText_GetUnicode(text, index)
+    if code == 0xAD or raw.FPDFText_IsHyphen(text, index) == 1:
+        return "-", True
+    if code in _BULLETS:
+        return _BULLETS[code], True
+    letter = chr(code) if code < 0x110000 else "\ufffd"
+    is_mapped = raw.FPDFText_HasUnicodeMapError(text, index) != 1
+    return letter, is_mapped and letter != "\ufffd" and unicodedata.category(letter) not in _NO_CHARACTER
+
+
+def _style(text: Any, index: int, owner: Any, to_pixels: ToPixels) -> _Style:
+    matrix, size = raw.FS_MATRIX(), ctypes.c_float()
+    raw.FPDFText_GetMatrix(text, index, matrix)
+    raw.FPDFTextObj_GetFontSize(owner, size)
+    along, up = (
+        (to_pixels(*axis) - to_pixels(0, 0)) * size.value for axis in ((matrix.a, matrix.b), (matrix.c, matrix.d))
+    )
+    direction = along / abs(along) if along else 1
+    font = ctypes.cast(raw.FPDFTextObj_GetFont(owner), ctypes.c_void_p).value or 0
+    is_hidden = raw.FPDFTextObj_GetTextRenderMode(owner) == raw.FPDF_TEXTRENDERMODE_INVISIBLE
+    return _Style(font, direction, abs((up / direction).imag), is_hidden)
+
+
+def _box(points: tuple[complex, ...], margin: int) -> Box:
+    xs, ys = [point.real for point in points], [point.imag for point in points]
+    return Box(round(min(xs)) - margin, round(min(ys)) - margin, round(max(xs)) + margin, round(max(ys)) + margin)
+
+
+def _settle(glyphs: list[Glyph]) -> None:
+    """What only a text object's glyphs together show: a font whose stated size means nothing, or vertical writing."""
+    first, last = glyphs[0], glyphs[-1]
+    extent = max(max(glyph.ink.width, glyph.ink.height) for glyph in glyphs)
+    em = 1.3 * extent if extent > 4 * first.em else first.em  # as in the Type 3 fonts of dvips
+    step = (last.start - first.start) / first.direction
+    is_vertical = step.imag > 0.7 * em * max(1, len(glyphs) - 1) and abs(step.real) < 0.6 * em
+    axis = complex(first.cell.left + first.cell.right, first.cell.top + first.cell.bottom) / 2
+    origin = first.start
+    for glyph in glyphs:
+        glyph.em = em
+        if is_vertical:
+            glyph.direction, glyph.advance = 1j * glyph.direction, em
+            along = ((glyph.start - origin) / glyph.direction).real
+            glyph.start = axis + glyph.direction * complex(along - em / 2, 0.3 * em)
