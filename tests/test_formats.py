@@ -226,3 +226,9 @@ def test_alto_joins_a_word_that_is_broken_at_a_lines_end(tmp_path):
     assert [hyphen.getprevious() for hyphen in root.iter("{*}HYP")] == halves[::2]
     assert read_text(path) == text
     assert not SHARED.is_dir() or schema("alto").validate(root)
+
+
+def test_html_shows_the_reasons_for_review_as_text():
+    result = document()
+    result.pages[0].review = ["<b>blurred</b>"]
+    assert "Needs review: <b>blurred</b>" in html.fromstring(render(result, "html", source=picture())).findtext(".//h2")

@@ -13,7 +13,8 @@ TEXT = "Größe of a para-\ngraph & a <ﬁne> day\n\nPack my box"
 
 def without_mark(format):
     """As version 0.2.0 wrote it."""
-    return re.sub(rb"<(\w+)>ocrprep-text-sha256:\w+</\1>", b"", render(document(TEXT), format))
+    data = render(document(TEXT), format).replace(f"ocrprep {ocrprep.__version__}".encode(), b"ocrprep 0.2.0")
+    return re.sub(rb"<(\w+)>ocrprep-text-sha256:\w+</\1>", b"", data)
 
 
 @pytest.mark.parametrize("name", ["a.page.xml", "a.alto.xml"])

@@ -32,7 +32,7 @@ def _is_pristine_page(root: Element) -> bool:
     """A PAGE editor renews the date, and a change by hand to a line leaves its words or its region behind."""
     creator, changed = (root.findtext(f"{{*}}Metadata/{{*}}{tag}", "") for tag in ("Creator", "LastChange"))
     return (
-        creator.startswith("ocrprep ")
+        creator == "ocrprep 0.2.0"
         and changed == NO_DATE
         and all(_agrees(line, "{*}Word", " ") for line in root.iter("{*}TextLine"))
         and all(_agrees(region, "{*}TextLine", "\n") for region in root.iter("{*}TextRegion"))
