@@ -66,8 +66,8 @@ def _is_among(word: OwnWord, read: list[Word]) -> bool:
 
 def _without(exact: list[OwnWord], image: Image, own: OwnText) -> Image:
     rest, known = image.copy(), set(exact)
-    for glyph in (glyph for word in exact for glyph in word.glyphs):
-        rest[area(glyph.cell)] = own.background[area(glyph.cell)]
+    for box in [glyph.cell for word in exact for glyph in word.glyphs] + own.clusters:
+        rest[area(box)] = own.background[area(box)]
     for glyph in (glyph for phrase in own.phrases for word in phrase if word not in known for glyph in word.glyphs):
         rest[area(glyph.ink)] = image[area(glyph.ink)]
     return rest

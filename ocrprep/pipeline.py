@@ -5,7 +5,6 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from ocrprep.digital import with_own_text
 from ocrprep.document import Document, Page
 from ocrprep.filters import to_gray
 from ocrprep.recognition import find_lines, recognise
@@ -31,7 +30,12 @@ def read_pages(
 
 
 def read_page(scan: Scan, settings: Settings, debug: Path | None = None) -> Page:
-    found = with_own_text(scan, scan.own_text, settings) if scan.own_text else recognise(scan, settings)
+    if scan.own_text:
+        from ocrprep.digital import with_own_text
+
+        found = with_own_text(scan, scan.own_text, settings)
+    else:
+        found = recognise(scan, settings)
     height, width = scan.image.shape[:2]
     page = Page(width, height, found.blocks, scan.number, scan.dpi, found.angle, scan.review + found.review)
     if debug:

@@ -12,8 +12,11 @@ from pdfs import BODY, LINES, TEXT, add_field, add_image, add_layer_that_is_off,
 from samples import SIZE, pixels
 
 import ocrprep
+from ocrprep import Box
 from ocrprep.formats import render
 from ocrprep.sources import load_image, scans
+from ocrprep.sources.own_text import Glyph
+from ocrprep.sources.pdf_phrases import phrases_of
 
 PLAIN = "The quick brown fox jumps over the lazy dog"
 SCAN = "q 307.2 0 0 124.8 0 0 cm /I Do Q\n"  # at 150 dpi
@@ -183,3 +186,35 @@ def test_a_user_unit_gives_the_page_its_true_size(streams):
         (found,), (expected,) = scans(small), scans(pdf_of(contents, with_scan("scanned"), size))
         assert found.dpi == expected.dpi
         assert np.abs(found.image.astype(int) - expected.image).mean() < 0.5
+
+
+def test_a_spaced_out_word_stays_one():
+    drawn = "".join(shown(letter, 20 + 10.3 * place) for place, letter in enumerate("SPAKES"))
+    assert read(pdf_of(drawn + shown("APE", 100, state="2.5 Tc"))).text == "SPAKES APE"
+
+
+def glyphs_at(text, places):
+    """As PDFium gives them, each 10 pixels square."""
+    boxes = [Box(at, 0, at + 10, 10) for at in places]
+    return [
+        Glyph(letter, True, False, False, False, None, 0, 0, box.left, 1, 10, 10, box, box)
+        for letter, box in zip(text, boxes, strict=True)
+    ]
+
+
+@pytest.mark.parametrize(("text", "places"), [("سلام", [20, 10, 10, 0]), ("ملاس", [0, 10, 10, 20])])
+def test_a_script_that_runs_leftwards_comes_in_reading_order(text, places):
+    assert [word.text for (word,) in phrases_of(glyphs_at(text, places))] == ["سلام"]
+
+
+def test_vertical_writing_is_read_downwards_and_from_the_right():
+    meanings = dict(zip("MWHNUD", "縦書き日本語", strict=True))
+    drawn = [shown(letter, 200 - 20 * (at // 3), 150 - 12 * (at % 3), font="M") for at, letter in enumerate(meanings)]
+    assert (
+        read(pdf_of("".join(drawn), mapped_font(lambda letter: meanings.get(letter, letter)))).text == "縦書き\n日本語"
+    )
+
+
+def test_glyphs_that_are_spelled_out_together_are_not_read_again():
+    span = "/Span << /ActualText (Packing) >> BDC " + shown("Pac", y=100) + shown("king", 40.7, 100) + " EMC"
+    assert read(pdf_of(span)).text == "Packing"

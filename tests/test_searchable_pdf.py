@@ -11,7 +11,20 @@ import pytest
 from batch_jobs import read_all
 from file_kinds import KINDS, rotated_pdf
 from pdfs import add_field, add_layer_that_is_off, pdf_of, shown
-from samples import TEXT, add_text, bitmap, document, edited_pdf, encoded, page, pages_file, picture, pixels, turned
+from samples import (
+    TEXT,
+    add_text,
+    bitmap,
+    document,
+    edited_pdf,
+    encoded,
+    ocrprep,
+    page,
+    pages_file,
+    picture,
+    pixels,
+    turned,
+)
 
 from ocrprep import Document, InputError
 from ocrprep.batch import Workers
@@ -246,3 +259,9 @@ def test_a_signature_is_dropped_only_on_request():
         render(document(), "pdf", source=signed)
     assert b"/ByteRange" in signed
     assert b"/ByteRange" not in render(document(), "pdf", source=signed, drop_signatures=True)
+
+
+@pytest.mark.parametrize(("degrees", "format", "is_noted"), [(4, "PDF", True), (0, "PDF", False), (4, "PNG", False)])
+def test_a_page_that_stays_skewed_is_noted(degrees, format, is_noted):
+    done = ocrprep("run", "-", "-f", "pdf", stdin=encoded(turned(degrees)[0], format))
+    assert done.returncode == 0 and ("Poppler" in done.stderr) == is_noted

@@ -22,7 +22,7 @@ class Checkpoints:
             if saved["format_version"] != FORMAT_VERSION or saved["order"] != [order.recipe, order.digest]:
                 return None
             data = [base64.b64decode(text) for text in saved["data"]]
-            return Part(data, saved["words"], saved["confidence"], saved.get("review", ()))
+            return Part(data, saved["words"], saved["confidence"], saved.get("review", ()), saved.get("note", ""))
         except (OSError, ValueError, KeyError, TypeError):
             return None
 
@@ -34,6 +34,7 @@ class Checkpoints:
             "words": part.words,
             "confidence": part.confidence,
             "review": part.review,
+            "note": part.note,
         }
         write_atomically(self._path(index), json.dumps(saved).encode())
 

@@ -19,6 +19,7 @@ class Part(NamedTuple):
     words: int | None = None
     confidence: float | None = None
     review: Sequence[str] = ()
+    note: str = ""  # what the user should know of its output
 
 
 @dataclass(frozen=True)

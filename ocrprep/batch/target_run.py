@@ -187,7 +187,7 @@ class TargetRun:
 
     def _success(self, page: PageRef, part: Part) -> Row:
         confidence = None if part.confidence is None else round(float(part.confidence), 3)
-        return Row(self._shown[page.path], page.number, "ok", part.words, confidence, review="; ".join(part.review))
+        return Row(self._shown[page.path], page.number, "ok", part.words, confidence, part.note, "; ".join(part.review))
 
     def _failure(self, page: PageRef, error: str) -> Row:
         cause = error.removeprefix(f"{page.path}: ")

@@ -8,9 +8,14 @@ from ocrprep.batch.jobs import Job, PageRef, Part, paths_in
 from ocrprep.document import Document
 from ocrprep.formats import load, render, render_files
 from ocrprep.formats.context import Context, Origin
+from ocrprep.formats.markup import steep_skew
 from ocrprep.settings import Settings
 from ocrprep.sources import file_kind
 from ocrprep.sources.beside import layout_file
+
+_SKEW_NOTE = (
+    "on skewed pages, Poppler's viewers and pdftotext may mix up the order of the words; `prep` straightens them"
+)
 
 
 @dataclass(frozen=True)
@@ -36,7 +41,9 @@ class TextJob(Job):
 
         debug = self.debug / name if self.debug else None
         (result,) = read_pages(page.path, page.number, max_megapixels, self.settings, debug)
-        return Part([render(Document([result]), "json")], len(result.words), result.confidence, result.review)
+        stays_skewed = "pdf" in self.suffixes and steep_skew(result) and file_kind(page.path) == "PDF"
+        note = _SKEW_NOTE if stays_skewed else ""
+        return Part([render(Document([result]), "json")], len(result.words), result.confidence, result.review, note)
 
     def assemble(self, parts: dict[PageRef, Part | None], name: str, numbered: bool) -> dict[str, bytes]:
         paths = {page.path for page in parts}

@@ -32,6 +32,12 @@ def quarter_turns(page: Page) -> int:
     return round(page.angle / 90) % 4
 
 
+def steep_skew(page: Page) -> float:
+    """The page's skew in degrees, if it is enough to make Poppler mix up a PDF's lines, and else 0."""
+    skew = page.angle - 90 * round(page.angle / 90)
+    return skew if abs(skew) > 1 else 0
+
+
 def line_turns(line: Line) -> int:
     """How many clockwise right angles make the line read from left to right."""
     (x0, y0), (x1, y1) = max(line.words, key=lambda word: len(word.text)).polygon[:2]

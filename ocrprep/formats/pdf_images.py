@@ -11,13 +11,12 @@ from pikepdf import Dictionary, Matrix, Name, Rectangle
 from ocrprep.document import Page
 from ocrprep.formats.context import Context, check_same_size, megapixels_for
 from ocrprep.formats.images import encode, is_bitmap
-from ocrprep.formats.markup import quarter_turns
+from ocrprep.formats.markup import quarter_turns, steep_skew
 from ocrprep.sources import encoded_bytes, file_kind
 from ocrprep.sources.pixels import orientation
 from ocrprep.sources.raster import RasterFile
 
 _ASSUMED_DPI = 300.0
-_STEEP = 2  # degrees of skew past which the scan is set straight, since Poppler would lose words
 _SHORTEST_SIDE, _LONGEST_SIDE = 3, 14400  # of a PDF page, in points
 _COLOR_SPACES = {"1": Name.DeviceGray, "L": Name.DeviceGray, "RGB": Name.DeviceRGB, "CMYK": Name.DeviceCMYK}
 _PROFILE_SPACES = {"L": b"GRAY", "RGB": b"RGB ", "CMYK": b"CMYK"}  # as an ICC profile's header names them
@@ -39,8 +38,7 @@ def add_scan(pdf: pikepdf.Pdf, page: Page, context: Context) -> tuple[pikepdf.Pa
     image, turn = _copied(pdf, page, context) or (_lossless(pdf, page, context), 1)
     across, down = page.dpi or (_ASSUMED_DPI, _ASSUMED_DPI)
     width, height = 72 * page.width / across, 72 * page.height / down
-    skew = page.angle - 90 * round(page.angle / 90)
-    placing = Matrix().scaled(width, height) @ Matrix().rotated(-skew if abs(skew) > _STEEP else 0)
+    placing = Matrix().scaled(width, height) @ Matrix().rotated(-steep_skew(page))
     area = placing.transform(Rectangle(0, 0, 1, 1))
     scale = min(max(1, _SHORTEST_SIDE / min(width, height)), _LONGEST_SIDE / max(area.width, area.height))
     placing = placing @ Matrix(scale, 0, 0, scale, -area.llx * scale, -area.lly * scale)

@@ -13,7 +13,8 @@ _ASCENT, _DESCENT = 0.8, 0.22  # in ems
 class Glyph:
     text: str
     is_sound: bool  # whether its code stands for a character
-    follows_space: bool
+    follows_space: bool  # one that the PDF holds
+    follows_gap: bool  # one that PDFium takes for a space
     is_hidden: bool  # by its rendering mode, as the text of OCR is
     owner: Any  # PDFium's text object; it and `owner_id` mean nothing once the page is closed
     owner_id: int
@@ -69,6 +70,7 @@ Phrase = list[OwnWord]  # words that follow each other closely on one baseline, 
 class OwnText:
     phrases: list[Phrase]  # those that can be seen
     background: Image  # the page without any text of its own
+    clusters: list[Box]  # of glyphs that have no characters, since those before them stand for them too
 
 
 def area(box: Box) -> tuple[slice, slice]:

@@ -12,13 +12,14 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from ocrprep.arrays import Image
+from ocrprep.document import Box
 from ocrprep.errors import InputError
 from ocrprep.sources.damage import damage_reasons
 from ocrprep.sources.limits import check_size
 from ocrprep.sources.own_text import OwnWord
 from ocrprep.sources.pdf_damage import CutOff, image_complaints
 from ocrprep.sources.pdf_fields import flattened_page, has_fields
-from ocrprep.sources.pdf_glyphs import page_glyphs
+from ocrprep.sources.pdf_glyphs import box_around, page_glyphs, pixel_mapping
 from ocrprep.sources.pdf_phrases import phrases_of
 from ocrprep.sources.pdf_units import user_units
 from ocrprep.sources.scan import Scan
@@ -109,7 +110,7 @@ class PdfFile:
         if self._own_text and has_text:
             from ocrprep.sources.pdf_visibility import visible_text
 
-            scan.own_text = visible_text(page_glyphs(page, width, height), pixels, render)
+            scan.own_text = visible_text(page_glyphs(page, width, height), _texts(page, width, height), pixels, render)
         if not (luma or scan.own_text) and all(np.array_equal(pixels[..., 0], pixels[..., other]) for other in (1, 2)):
             scan.image = pixels[..., 0].copy()
         return scan
@@ -142,6 +143,16 @@ def _contents(page: Any) -> tuple[list[_Placed], bool, bool]:
             if 1 < across * down < math.inf and width and height:
                 images.append(_Placed(item, across * down, 72 * max(width / across, height / down)))
     return sorted(images, key=lambda placed: -placed.area), has_text, paths > _MANY_PATHS
+
+
+def _texts(page: Any, width: int, height: int) -> list[tuple[Any, Box]]:
+    """A page's text objects, each with its box in pixels."""
+    to_pixels, found = pixel_mapping(page, width, height), []
+    for item in filter(_is_visible_text, page.get_objects()):
+        left, bottom, right, top = bounds = _onto_page(item).on_rect(*item.get_bounds())
+        if math.isfinite(sum(bounds)):
+            found.append((item.raw, box_around((to_pixels(left, top), to_pixels(right, bottom)), 2)))
+    return found
 
 
 def _shrink_a_hair(image: Any) -> None:

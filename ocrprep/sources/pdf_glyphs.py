@@ -5,6 +5,7 @@ import math
 import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import closing
+from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
 import pypdfium2.raw as raw
@@ -27,16 +28,17 @@ class _Style(NamedTuple):
 def page_glyphs(page: Any, width: int, height: int) -> list[Glyph]:
     """In PDFium's order, for the page rendered at that size."""
     with closing(page.get_textpage()) as text:
-        glyphs = list(_glyphs(text.raw, _to_pixels(page, width, height)))
+        glyphs = list(_glyphs(text.raw, pixel_mapping(page, width, height)))
     owners: dict[int, list[Glyph]] = {}
     for glyph in glyphs:
         owners.setdefault(glyph.owner_id, []).append(glyph)
     for group in owners.values():
-        _settle(group)
+        _correct_size(group)
+    _turn_vertical_writing(glyphs)
     return glyphs
 
 
-def _to_pixels(page: Any, width: int, height: int) -> ToPixels:
+def pixel_mapping(page: Any, width: int, height: int) -> ToPixels:
     left, bottom, right, top = page.get_bbox()
     turn = 1j ** (page.get_rotation() // 90)
 
@@ -50,12 +52,13 @@ def _to_pixels(page: Any, width: int, height: int) -> ToPixels:
 def _glyphs(text: Any, to_pixels: ToPixels) -> Iterator[Glyph]:
     styles: dict[int, _Style] = {}
     x, y, left, right, bottom, top = (ctypes.c_double() for _ in range(6))
-    loose, follows_space = raw.FS_RECTF(), False
+    loose, follows_space, follows_gap = raw.FS_RECTF(), False, False
     for index in range(raw.FPDFText_CountChars(text)):
         letter, is_sound = _letter(text, index)
         owner = raw.FPDFText_GetTextObject(text, index)
         if letter.isspace() or not owner:
-            follows_space = True
+            is_inferred = raw.FPDFText_IsGenerated(text, index) == 1
+            follows_space, follows_gap = follows_space or not is_inferred, follows_gap or is_inferred
             continue
         owner_id = ctypes.addressof(owner.contents)
         if owner_id not in styles:
@@ -69,22 +72,23 @@ def _glyphs(text: Any, to_pixels: ToPixels) -> Iterator[Glyph]:
         cell = to_pixels(loose.left, loose.top), to_pixels(loose.right, loose.bottom)
         if em and math.isfinite(abs(origin + sum(ink) + sum(cell)) + em):
             advance = max(0.0, 2 * ((sum(cell) / 2 - origin) / direction).real)
-            boxes = _box(ink, 0), _box(ink + cell, 2)
             yield Glyph(
-                letter,
-                is_sound,
-                follows_space,
-                is_hidden,
-                owner,
-                owner_id,
-                font,
-                origin,
-                direction,
-                advance,
-                em,
-                *boxes,
+                text=letter,
+                is_sound=is_sound,
+                follows_space=follows_space,
+                follows_gap=follows_gap,
+                is_hidden=is_hidden,
+                owner=owner,
+                owner_id=owner_id,
+                font=font,
+                start=origin,
+                direction=direction,
+                advance=advance,
+                em=em,
+                ink=box_around(ink, 0),
+                cell=box_around(ink + cell, 2),
             )
-        follows_space = False
+        follows_space = follows_gap = False
 
 
 def _letter(text: Any, index: int) -> tuple[str, bool]:
@@ -111,23 +115,29 @@ def _style(text: Any, index: int, owner: Any, to_pixels: ToPixels) -> _Style:
     return _Style(font, direction, abs((up / direction).imag), is_hidden)
 
 
-def _box(points: tuple[complex, ...], margin: int) -> Box:
+def box_around(points: tuple[complex, ...], margin: int) -> Box:
     xs, ys = [point.real for point in points], [point.imag for point in points]
     return Box(round(min(xs)) - margin, round(min(ys)) - margin, round(max(xs)) + margin, round(max(ys)) + margin)
 
 
-def _settle(glyphs: list[Glyph]) -> None:
-    """What only a text object's glyphs together show: a font whose stated size means nothing, or vertical writing."""
-    first, last = glyphs[0], glyphs[-1]
+def _correct_size(glyphs: list[Glyph]) -> None:
+    """The stated size of some Type 3 fonts means nothing."""
     extent = max(max(glyph.ink.width, glyph.ink.height) for glyph in glyphs)
-    em = 1.3 * extent if extent > 4 * first.em else first.em  # as in the Type 3 fonts of dvips
-    step = (last.start - first.start) / first.direction
-    is_vertical = step.imag > 0.7 * em * max(1, len(glyphs) - 1) and abs(step.real) < 0.6 * em
-    axis = complex(first.cell.left + first.cell.right, first.cell.top + first.cell.bottom) / 2
-    origin = first.start
-    for glyph in glyphs:
-        glyph.em = em
-        if is_vertical:
-            glyph.direction, glyph.advance = 1j * glyph.direction, em
-            along = ((glyph.start - origin) / glyph.direction).real
-            glyph.start = axis + glyph.direction * complex(along - em / 2, 0.3 * em)
+    if extent > 4 * glyphs[0].em:
+        for glyph in glyphs:
+            glyph.em = 1.3 * extent
+
+
+def _turn_vertical_writing(glyphs: list[Glyph]) -> None:
+    """East Asian characters that stand upright, each under the one before, are a line that runs down."""
+
+    def is_stacked(pair: tuple[Glyph, Glyph]) -> bool:
+        step = (pair[1].start - pair[0].start) / pair[0].direction / pair[0].em
+        is_wide = all(unicodedata.east_asian_width(glyph.text) in "WF" for glyph in pair)
+        return is_wide and abs(step.real) < 0.3 and 0.7 < step.imag < 1.15
+
+    runs = [list(pairs) for stacked, pairs in groupby(pairwise(glyphs), is_stacked) if stacked]
+    for column in ([pairs[0][0], *(lower for _, lower in pairs)] for pairs in runs):
+        for glyph in column:
+            glyph.start += glyph.direction * glyph.em * complex(0.2, -0.88)  # to its top, left of its middle
+            glyph.direction, glyph.advance = 1j * glyph.direction, glyph.em

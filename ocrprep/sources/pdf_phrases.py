@@ -1,10 +1,15 @@
 """Glyphs to words, and words to phrases."""
 
+import math
 import unicodedata
+from collections.abc import Iterator
+from itertools import groupby, pairwise
+from statistics import fmean, median
 
 from ocrprep.sources.own_text import Glyph, OwnWord, Phrase
 
 _WORD_GAP, _PHRASE_GAP = 0.35, 0.9  # in ems: wider than any kerning; narrower than the gutter between columns
+_LEAST_SPACE, _MOST_TRACKING = 0.1, 0.22
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 # TeX sets an accent as a character of its own, over or under the letter.
 _ACCENTS = dict(
@@ -13,24 +18,52 @@ _ACCENTS = dict(
 
 
 def phrases_of(glyphs: list[Glyph]) -> list[Phrase]:
-    groups: list[list[Glyph]] = []
+    stretches: list[list[Glyph]] = []
     for glyph in glyphs:
-        if not groups or glyph.follows_space or not any(_adjoin(other, glyph) for other in groups[-1][-3:]):
-            groups.append([])
-        groups[-1].append(glyph)
+        if not stretches or glyph.follows_space or _distance(stretches[-1], glyph) > _WORD_GAP:
+            stretches.append([])
+        stretches[-1].append(glyph)
     phrases: list[Phrase] = []
-    for word in _without_doubles([_word(group) for group in groups]):
+    for word in _without_doubles(
+        [_word(_in_reading_order(group)) for stretch in stretches for group in _parted(stretch)]
+    ):
         if not phrases or _gap(phrases[-1][-1], word) > _PHRASE_GAP:
             phrases.append([])
         phrases[-1].append(word)
     return phrases
 
 
-def _adjoin(before: Glyph, after: Glyph) -> bool:
-    offset, em = (after.start - before.start) / before.direction, max(before.em, after.em)
-    gap = max(offset.real - before.advance, -offset.real - after.advance)  # some scripts run leftwards
-    is_alike = abs(before.direction - after.direction) < 0.3 and before.is_hidden == after.is_hidden
-    return is_alike and abs(offset.imag) < 0.6 * em and gap < _WORD_GAP * em
+def _parted(glyphs: list[Glyph]) -> Iterator[list[Glyph]]:
+    """At the gaps that stand for spaces, which those between all the letters of a spaced-out word do not."""
+    gaps = {
+        at: _distance(glyphs[max(0, at - 3) : at], glyphs[at]) for at in range(1, len(glyphs)) if glyphs[at].follows_gap
+    }
+    is_spaced_out = len(gaps) > max(1, 0.6 * len(glyphs) - 1) and fmean(glyph.text.isalpha() for glyph in glyphs) > 0.8
+    least = _LEAST_SPACE + (usual if is_spaced_out and (usual := median(gaps.values())) < _MOST_TRACKING else 0)
+    for start, end in pairwise([0, *(at for at, gap in gaps.items() if gap > least), len(glyphs)]):
+        yield glyphs[start:end]
+
+
+def _distance(earlier: list[Glyph], glyph: Glyph) -> float:
+    """In ems, from the nearest of the last few, since accents and marks step back. Infinite on another line."""
+    nearest = math.inf
+    for before in earlier[-3:]:
+        offset, em = (glyph.start - before.start) / before.direction, max(before.em, glyph.em)
+        is_alike = abs(before.direction - glyph.direction) < 0.3 and before.is_hidden == glyph.is_hidden
+        if is_alike and abs(offset.imag) < 0.6 * em:  # some scripts run leftwards
+            nearest = min(nearest, max(offset.real - before.advance, -offset.real - glyph.advance) / em)
+    return nearest
+
+
+def _in_reading_order(glyphs: list[Glyph]) -> list[Glyph]:
+    """PDFium leaves some words of a script that runs leftwards in the order of drawing."""
+    text = "".join(glyph.text for glyph in glyphs)
+    is_mixed = any(unicodedata.bidirectional(letter) in ("L", "EN", "AN") for letter in text)
+    step = complex(glyphs[-1].ink.left - glyphs[0].ink.left, glyphs[-1].ink.top - glyphs[0].ink.top)
+    if is_mixed or not runs_leftwards(text) or (step / glyphs[0].direction).real <= 0:
+        return glyphs
+    ligatures = [list(parts) for _, parts in groupby(glyphs, lambda glyph: glyph.ink)]
+    return [glyph for parts in reversed(ligatures) for glyph in parts]
 
 
 def _gap(before: OwnWord, after: OwnWord) -> float:
@@ -39,7 +72,7 @@ def _gap(before: OwnWord, after: OwnWord) -> float:
     gap, em = max(start.real - abs(before.end - before.start), -end.real), min(before.em, after.em)
     is_alike = abs(before.direction - after.direction) < 0.1 and max(before.em, after.em) < 2 * em
     runs_on = end.real > 0 or any(map(runs_leftwards, (before.text, after.text)))
-    return gap / em if is_alike and runs_on and abs(start.imag) < 0.6 * em and gap > -em else float("inf")
+    return gap / em if is_alike and runs_on and abs(start.imag) < 0.6 * em and gap > -em else math.inf
 
 
 def runs_leftwards(text: str) -> bool:

@@ -3,7 +3,9 @@
 That leaves out white on white, what is clipped or covered, and layers that are switched off.
 """
 
+import ctypes
 from collections.abc import Callable
+from typing import Any
 
 import cv2
 import numpy as np
@@ -18,8 +20,10 @@ _LEAST_CONTRAST = 8  # of 255
 _MOST_LAYERS = 4  # text that overlaps more deeply is left to be read from the pixels
 
 
-def visible_text(glyphs: list[Glyph], shown: Image, render: Callable[[], Image]) -> OwnText | None:
-    """`render` draws the page, which is `shown` with all its text."""
+def visible_text(
+    glyphs: list[Glyph], texts: list[tuple[Any, Box]], shown: Image, render: Callable[[], Image]
+) -> OwnText | None:
+    """`texts` are all text objects with their boxes. `render` draws the page, which is `shown` with all its text."""
     owners: dict[int, list[Glyph]] = {}
     for glyph in glyphs:
         if not glyph.is_hidden:
@@ -27,6 +31,11 @@ def visible_text(glyphs: list[Glyph], shown: Image, render: Callable[[], Image])
     if not owners:
         return None
     groups = list(owners.values())
+    parts = [
+        (text, box) for text, box in texts if ctypes.addressof(text.contents) not in owners and _is_spelled_out(text)
+    ]
+    for text, _ in parts:
+        raw.FPDFPageObj_SetIsActive(text, False)
     _activate(groups, False)
     background = render()
     for layer in _layers(groups, shown.shape[:2]):
@@ -39,9 +48,14 @@ def visible_text(glyphs: list[Glyph], shown: Image, render: Callable[[], Image])
             ink = Box(*glyph.ink[:2], glyph.ink.right + 1, glyph.ink.bottom + 1)
             if has_ink and alone[area(ink)].min(initial=255) <= 255 - _LEAST_CONTRAST:
                 glyph.layer = alone
-    _activate(groups, True)
     phrases = phrases_of([glyph for glyph in glyphs if glyph.layer is not None])
-    return OwnText(phrases, background) if phrases else None
+    return OwnText(phrases, background, [box for _, box in parts]) if phrases else None
+
+
+def _is_spelled_out(text: Any) -> bool:
+    """Whether it is in a span with /ActualText, all of which PDFium credits to the span's first object."""
+    marks = (raw.FPDFPageObj_GetMark(text, index) for index in range(raw.FPDFPageObj_CountMarks(text)))
+    return any(raw.FPDFPageObjMark_GetParamValueType(mark, b"ActualText") == raw.FPDF_OBJECT_STRING for mark in marks)
 
 
 def _activate(groups: list[list[Glyph]], is_active: bool) -> None:
