@@ -14,6 +14,8 @@ from samples import SIZE, pixels
 import ocrprep
 from ocrprep import Box
 from ocrprep.formats import render
+from ocrprep.pipeline import read_pages
+from ocrprep.settings import Settings
 from ocrprep.sources import load_image, scans
 from ocrprep.sources.own_text import Glyph
 from ocrprep.sources.pdf_phrases import phrases_of
@@ -218,3 +220,18 @@ def test_vertical_writing_is_read_downwards_and_from_the_right():
 def test_glyphs_that_are_spelled_out_together_are_not_read_again():
     span = "/Span << /ActualText (Packing) >> BDC " + shown("Pac", y=100) + shown("king", 40.7, 100) + " EMC"
     assert read(pdf_of(span)).text == "Packing"
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_text_at_any_size_angle_and_place_gives_a_sound_result(seed, tmp_path):
+    chance = random.Random(seed)
+
+    def piece():
+        matrix = " ".join(str(chance.choice([0, 1, -1, 0.5, 0.01, 3])) for _ in range(4))
+        state = f"{chance.choice([0, 0, 1, 3, 7])} Tr {matrix} {chance.randint(-20, 200)} {chance.randint(-20, 100)} cm"
+        return shown(chance.choice([PLAIN, "I", ".", " "]), 0, 0, state, size=chance.choice([0, 0.1, 9, 12, -12, 300]))
+
+    data = pdf_of("".join(piece() for _ in range(15)) + shown("anchor", y=5), size=(200, 100))
+    (page,) = read_pages(data, None, 1, Settings(), tmp_path)
+    assert all(0 <= x <= page.width and 0 <= y <= page.height for word in page.words for x, y in word.polygon)
+    assert "anchor" in "".join(extracted(render(ocrprep.Document([page]), "pdf", source=data)))

@@ -8,11 +8,11 @@ from contextlib import contextmanager
 from ctypes import CFUNCTYPE, c_char_p, c_int, c_int64, c_size_t, c_ssize_t, c_uint32, c_void_p
 from typing import Any
 
-import PIL.Image
+from PIL import _imaging
 
 from ocrprep.sources.damage import is_harmful_in_jpeg
 
-_library = ctypes.CDLL(PIL.Image.core.__file__)
+_library = ctypes.CDLL(_imaging.__file__)
 _IS_LINKED = hasattr(_library, "TIFFClientOpenExt")  # a build with libtiff inside it hides these functions
 
 _Handler = CFUNCTYPE(None, c_char_p, c_char_p, c_void_p)
