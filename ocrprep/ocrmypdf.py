@@ -19,6 +19,7 @@ def filter_ocr_image(page: Any, image: PIL.Image.Image) -> Any:
     gray = load_image(image, luma=True)
     if is_bitonal(gray):
         return image
-    result = PIL.Image.fromarray(cleaned(gray, text_lines(gray)))
+    lines, positive = text_lines(gray)
+    result = PIL.Image.fromarray(cleaned(positive, lines))
     result.info = image.info
     return result

@@ -3,22 +3,22 @@
 from dataclasses import dataclass
 from functools import partial
 
+from ocrprep import review
 from ocrprep.alphabet import searchable
 from ocrprep.arrays import Gray
-from ocrprep.chain import Chain
 from ocrprep.document import Block
-from ocrprep.engines import Engine, open_engine
+from ocrprep.engines import open_engine
 from ocrprep.geometry.outline import square_on
 from ocrprep.geometry.view import View, square_pixels
 from ocrprep.layout.assembly import assemble
-from ocrprep.layout.clutter import without_clutter
-from ocrprep.layout.initials import with_initials
 from ocrprep.layout.order import reading_order
-from ocrprep.layout.pale import with_pale_lines_whole
-from ocrprep.layout.textline import TextLine, page_angle, quarter_turns
+from ocrprep.layout.textline import TextLine, page_angle
+from ocrprep.page_text import find_lines, read_text
 from ocrprep.parallel import in_background
 from ocrprep.settings import Settings
 from ocrprep.sources.scan import Scan
+
+__all__ = ["Recognition", "find_lines", "recognise"]
 
 
 @dataclass(frozen=True)
@@ -41,37 +41,14 @@ def recognise(scan: Scan, settings: Settings) -> Recognition:
         lines = [line for region in regions for line in region]
         rows = ([[reading] for reading in engine.read(cleaned, region) if reading.words] for region in regions)
         blocks = list(filter(None, rows))
+        reasons = review.reasons([row[0] for block in blocks for row in block], [], [])
     else:
         view = square_on(square_pixels(cleaned, scan.dpi))
-        found, engine = _segmented(view.image, settings), opening()
-        lines = _pointed(found, view.image, engine)
-        readings = without_clutter(engine.read(view.image, lines), view.image)
-        for mend in (with_pale_lines_whole, with_initials):
-            readings = mend(readings, view.image, engine.read)
-        blocks = reading_order(readings, page_angle([reading.line for reading in readings]))
+        text = read_text(view.image, settings, opening)
+        lines, reasons = text.lines, review.reasons(text.readings, text.illegible, text.unread)
+        blocks = reading_order(text.readings, page_angle([reading.line for reading in text.readings]))
     height, width = cleaned.shape
     placed = assemble(blocks, view, width, height, str if settings.diplomatic else searchable)
     angle = page_angle([row[0].line.moved(view.source_points) for block in blocks for row in block])
-    return Recognition(placed, round(angle, 2) + 0.0, [], {"cleaned": cleaned, "flat": view.image}, lines)
-
-
-def find_lines(gray: Gray, settings: Settings, engine: Engine) -> list[TextLine]:
-    """The page's lines, each pointing the way it is read."""
-    return _pointed(_segmented(gray, settings), gray, engine)
-
-
-def _segmented(gray: Gray, settings: Settings) -> list[TextLine]:
-    if settings.segmenter == "boxes":
-        from ocrprep.layout.boxes import box_lines
-
-        return box_lines(gray if settings.chain().bitonal else Chain(binarizer="combined").apply(gray))
-    from ocrprep.layout.neural import LineFinder
-
-    return LineFinder(settings.line_model, settings.device)(gray)
-
-
-def _pointed(lines: list[TextLine], gray: Gray, engine: Engine) -> list[TextLine]:
-    turns = list(zip(lines, quarter_turns(lines), strict=True))
-    groups = [[line for line, turn in turns if not turn], *([line] for line, turn in turns if turn)]
-    groups = [[line.reversed() for line in group] if engine.is_backwards(gray, group) else group for group in groups]
-    return [line for group in groups for line in group]
+    stages = {"cleaned": cleaned, "flat": view.image}
+    return Recognition(placed, round(angle, 2) + 0.0, reasons, stages, lines)

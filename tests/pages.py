@@ -1,9 +1,12 @@
 """Whole pages with known text, and what happens to them on the way to a file."""
 
+import shutil
+import subprocess
 import textwrap
 
 import cv2
 import numpy as np
+import pytest
 from PIL import Image, ImageDraw, ImageFont
 
 from ocrprep.evaluation.text_metrics import character_error_rate
@@ -63,6 +66,40 @@ def on_a_desk(gray):
 def curled(gray, depth=26):
     ys, xs = np.indices(gray.shape, np.float32)
     return cv2.remap(gray, xs, ys - depth * (2 * xs / gray.shape[1] - 0.7) ** 2 + 10, cv2.INTER_CUBIC, borderValue=255)
+
+
+def notice(notes):
+    """8-point notes under 60-point type, and all the text."""
+    large = "The lower bridge\nwill be closed to\nall traffic from\nMonday"
+    return sheet((1700, 1700), (80, 60, large, 180), (80, 1250, wrapped(notes, 90), 24)), words(f"{large} {notes}")
+
+
+FOREIGN = {
+    "Arabic": ("ar", "كتب رئيس الميناء إلى المجلس في الربيع يطلب المال"),
+    "Hebrew": ("he", "מנהל הנמל כתב למועצה באביב וביקש כסף לתיקון"),
+    "Devanagari": ("hi", "बंदरगाह के मुखिया ने वसंत में परिषद को पत्र लिखा"),
+    "Chinese": ("zh-cn", "港务长在春天写信给议会请求拨款修补北墙"),
+}
+
+
+def foreign_lines(script, count, width):
+    """Skips the test where no typeface has the script."""
+    language, text = FOREIGN[script]
+    query = ["fc-list", "-f", "%{file}\n", f":lang={language}:scalable=true:weight=80:slant=0"]
+    files = subprocess.check_output(query, text=True) if shutil.which("fc-list") else ""
+    files = sorted(files.splitlines(), key=lambda file: ("unifont" in file.lower(), "DejaVuSans.ttf" not in file, file))
+    if not files:
+        pytest.skip(f"no typeface for {script} is installed")
+    image, font = Image.new("L", (width, 50 * count + 60), 255), ImageFont.truetype(files[0], 30)
+    for row in range(count):
+        ImageDraw.Draw(image).text((50, 30 + 50 * row), text[3 * row :] + " " + text[: 3 * row], 0, font)
+    return np.array(image)
+
+
+def halftone(gray, period, degrees):
+    ys, xs = np.indices(gray.shape)
+    place = (xs + 1j * ys) * np.exp(1j * np.radians(degrees)) * 2 * np.pi / period
+    return np.where(gray / 255 > (np.cos(place.real) + np.cos(place.imag)) / 4 + 0.5, 255, 0).astype(np.uint8)
 
 
 def photograph(shape, seed=0):

@@ -90,6 +90,12 @@ def test_a_doubtful_cell_is_kept_and_a_doubtful_speck_is_not():
     assert without_clutter([*readings, speck], np.full((200, 500), 255, np.uint8)) == readings
 
 
+def test_a_doubtful_bracket_that_closes_a_block_is_kept_and_a_stray_one_is_not():
+    closing, stray = reading("}", 0, 75, clarity=0.4), reading("}", 420, 137, clarity=0.4)
+    readings = [reading("if (ready) {", 0, 25), reading("start(engine);", 40, 50), closing]
+    assert without_clutter([*readings, stray], np.full((200, 500), 255, np.uint8)) == readings
+
+
 @pytest.mark.parametrize(
     ("read", "kept"),
     [("Index . . . . ..... 12", "Index ... 12"), ("Index...........12", "Index...12"), ("Well.... 1.2.3.4.5.6",) * 2],

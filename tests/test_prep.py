@@ -11,7 +11,7 @@ import numpy as np
 import pypdfium2
 import pytesseract
 import pytest
-from pages import BASE, PARAGRAPHS, base, curled, error, on_a_desk, rotated, sheet, wrapped
+from pages import BASE, PARAGRAPHS, base, curled, error, foreign_lines, notice, on_a_desk, rotated, sheet, wrapped
 from PIL import Image
 from samples import encoded
 from samples import ocrprep as command
@@ -58,6 +58,31 @@ def test_the_result_is_level_and_white_around(change):
     assert abs(page.angle) < 0.5
     assert max(np.ptp([y for _, y in line.baseline]) for line in page.lines) < 0.35 * page.words[0].box.height
     assert image[:15].min() == image[:, -15:].min() == 255
+
+
+@pytest.mark.parametrize("bitonal", [False, True])
+@pytest.mark.parametrize("notes", ["Printed by the council", PARAGRAPHS[0]])
+def test_small_print_survives(notes, bitonal):
+    page, text = notice(notes)
+    assert error(ocrprep.read(ocrprep.prep(page, bitonal=bitonal)).text, text) < 1
+
+
+def test_a_last_column_close_to_the_edge_survives():
+    rows = [("Rope and tar for the boats", str(170 * row + 113)) for row in range(10)]
+    page = sheet((700, 560), *[(x, 30 + 50 * y, row[x > 40], 28) for y, row in enumerate(rows) for x in (40, 632)])
+    assert error(ocrprep.read(ocrprep.prep(page)).text, " ".join(map(" ".join, rows))) == 0
+
+
+def test_a_black_band_that_touches_the_edge_of_a_bitmap_keeps_its_text():
+    page = np.where(base() < 150, 0, 255).astype(np.uint8)
+    page[182:270] = ~page[182:270]
+    assert error(ocrprep.read(ocrprep.prep(page)).text) < 1
+
+
+def test_a_line_in_an_unknown_script_stays_for_another_engine():
+    page = np.vstack([base(), foreign_lines("Arabic", 1, base().shape[1])])
+    inked = [(np.asarray(ocrprep.prep(image)) < 128).any(axis=1).astype(int) for image in (base(), page)]
+    assert np.flatnonzero(inked[1])[-1] > np.flatnonzero(inked[0])[-1] + 50
 
 
 def test_grey_by_default_and_bitonal_on_request():

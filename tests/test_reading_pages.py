@@ -82,7 +82,7 @@ def test_blank(kind):
     assert (ocrprep.binarize(blank_pages()[kind]) == 0).mean() < (0.002 if kind == "specked" else 1e-9)
 
 
-@pytest.mark.parametrize("seed", [0, pytest.param(1, marks=pytest.mark.xfail(reason="rows of coins read as zeros")), 2])
+@pytest.mark.parametrize("seed", range(3))
 def test_a_photograph_has_no_text(seed):
     assert text_of(photograph((900, 1100), seed)) == ""
 

@@ -14,13 +14,15 @@ from ocrprep.layout.sideways import with_notes
 from ocrprep.layout.textline import page_angle, quarter_turns
 
 _LEADER = 8  # dots
+_BRACKETS = "()[]{}"
+_BULLET_GAP = 4  # sizes, at most, from a bullet to its item
 _GHOST = 0.1  # of the page's usual depth of ink
 
 
 def without_clutter(readings: list[Reading], gray: Gray) -> list[Reading]:
     turns = list(zip(readings, quarter_turns([reading.line for reading in readings]), strict=True))
-    kept = _level_text([_without_leaders(r) for r, turn in turns if r.words and not turn], gray.shape)
-    return with_notes(_without_ghosts(kept, gray), [reading for reading, turn in turns if turn], gray)
+    kept = _level_text([_without_leaders(r) for r, turn in turns if r.words and not turn % 2], gray)
+    return with_notes(_without_ghosts(kept, gray), [reading for reading, turn in turns if turn % 2], gray)
 
 
 def _without_leaders(reading: Reading) -> Reading:
@@ -47,7 +49,7 @@ def _without_ghosts(readings: list[Reading], gray: Gray) -> list[Reading]:
     return [reading for reading, depth in zip(readings, depths, strict=True) if depth >= least or len(reading.text) < 3]
 
 
-def _level_text(readings: list[Reading], shape: tuple[int, ...]) -> list[Reading]:
+def _level_text(readings: list[Reading], gray: Gray) -> list[Reading]:
     if not readings:
         return []
     lengths = [len(reading.text) for reading in readings]
@@ -55,8 +57,8 @@ def _level_text(readings: list[Reading], shape: tuple[int, ...]) -> list[Reading
     kept = [reading for reading in readings if _is_text(reading, usual)]
     kept = _with_doubtful_cells(kept, readings)
     if not any(sum(map(str.isalnum, reading.text)) > 3 for reading in kept):  # specks, or a picture, or a page number
-        kept = [reading for reading in kept if _stands_alone(reading, shape)]
-    return _without_facing_page(kept, shape)
+        kept = [reading for reading in kept if _stands_alone(reading, gray.shape)]
+    return kept
 
 
 def _is_text(reading: Reading, usual: float) -> bool:
@@ -68,7 +70,7 @@ def _is_text(reading: Reading, usual: float) -> bool:
 
 
 def _with_doubtful_cells(kept: list[Reading], readings: list[Reading]) -> list[Reading]:
-    """Take back what has sure text of its own size both in its row and in its column."""
+    """Take back a cell, a bullet or a bracket: what lines up with sure text of its own size."""
     if len(kept) in (0, len(readings)):
         return kept
     back = rotation(page_angle([reading.line for reading in kept]))
@@ -79,13 +81,16 @@ def _with_doubtful_cells(kept: list[Reading], readings: list[Reading]) -> list[R
     def is_cell(at: int) -> bool:
         alike, down = sure & (np.abs(np.log(sizes / sizes[at])) < 0.35), np.abs(ys - ys[at]) / sizes[at]
         flush = (np.abs(xs - xs[at]) < 0.6 * sizes[at]).any(axis=1)
-        return bool((alike & (down < 0.4)).any() and (alike & flush & (down > 1) & (down < 8)).any())
+        in_row, in_column = alike & (down < 0.4), alike & flush & (down > 1) & (down < 8)
+        text = readings[at].text
+        if any(map(str.isalnum, text)):
+            return bool(in_row.any() and in_column.any())
+        if text[0] in _BRACKETS and in_column.any():  # as it closes a block of code
+            return True
+        gaps = (xs[:, 0] - xs[at, 1]) / sizes[at]
+        return len(text) == 1 and readings[at].is_sure and bool((in_row & (gaps > 0) & (gaps < _BULLET_GAP)).any())
 
-    return [
-        reading
-        for at, reading in enumerate(readings)
-        if sure[at] or (reading.clarity > 0.3 and any(map(str.isalnum, reading.text)) and is_cell(at))
-    ]
+    return [reading for at, reading in enumerate(readings) if sure[at] or (reading.clarity > 0.3 and is_cell(at))]
 
 
 def _stands_alone(reading: Reading, shape: tuple[int, ...]) -> bool:
@@ -93,25 +98,4 @@ def _stands_alone(reading: Reading, shape: tuple[int, ...]) -> bool:
     text = reading.text.strip("-—.()[] ")
     if reading.line.size > 0.12 * min(shape):
         return any(map(str.isalnum, text))
-    return min(word.confidence for word in reading.words) > (0.45 if text.isdigit() else 0.8 if len(text) > 1 else 1)
-
-
-def _without_facing_page(readings: list[Reading], shape: tuple[int, ...]) -> list[Reading]:
-    """Drop a narrow stack of words that the image's edge cuts off, beside the page's own text."""
-    if len(readings) < 5:
-        return readings
-    spines = np.array([reading.line.spine[[0, -1]] for reading in readings])
-    axis = int(np.ptp(spines, axis=1).sum(axis=0).argmax())  # the one along which lines run
-    ends, extent = np.sort(spines[..., axis]), shape[1 - axis]
-    size = float(np.median([reading.line.size for reading in readings]))
-    kept = np.ones(len(readings), bool)
-    for near, far in (ends.T, extent - ends.T[::-1]):
-        cut = near < 0.5 * size
-        if cut.sum() >= 3:
-            strip = far <= far[cut].max() + size
-            text = "".join(reading.text for reading, within in zip(readings, strip, strict=True) if within)
-            apart = not strip.all() and near[~strip].min() > far[strip].max() + size
-            narrow = apart and far[strip].max() < 0.4 * np.quantile((far - near)[~strip], 0.7)
-            if narrow and sum(map(str.isalpha, text)) > 3 * sum(map(str.isdigit, text)):
-                kept &= ~strip
-    return [reading for reading, keep in zip(readings, kept, strict=True) if keep]
+    return min(word.confidence for word in reading.words) > (0.45 if text.isdigit() else 0.8 if len(text) > 1 else 0.98)

@@ -12,6 +12,7 @@ from ocrprep.layout.textline import StripShape, TextLine
 from ocrprep.paper import closed
 
 _MEASURING = StripShape(height=48, body=12.0, middle=24.0, stretch=1.0, margin=0.0)
+_PROBES_ALONG, _PROBES_BELOW = np.linspace(0, 1, 100), np.array([[-0.3], [0], [0.35]])  # in lengths, and in sizes
 _CONDENSED = 0.19  # strokes a column
 _FAINTEST_INK = 0.06  # contrast below this is not stretched further, so that bare paper stays blank
 
@@ -50,8 +51,8 @@ def has_tall_marks(line: TextLine, gray: Gray) -> bool:
 
 def ink_depth(line: TextLine, gray: Gray) -> float:
     """The contrast along a line, from 0 to 1."""
-    points = line.points(np.linspace(0, line.length, 100), np.array([[-0.3], [0], [0.35]]) * line.size)
-    xs, ys = np.clip(points, 0, np.array(gray.shape[::-1]) - 1).astype(int).reshape(-1, 2).T
+    points = line.points(_PROBES_ALONG * line.length, _PROBES_BELOW * line.size).reshape(-1, 2).astype(int)
+    xs, ys = np.minimum(np.maximum(points, 0), (gray.shape[1] - 1, len(gray) - 1)).T
     dark, light = np.sort(gray[ys, xs])[[5, -15]].tolist()
     return (light - dark) / max(light, 1)
 

@@ -1,6 +1,7 @@
 """The learned line finder."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -13,6 +14,7 @@ from ocrprep.geometry.view import View, paper_shade, shift
 from ocrprep.layout.ink import has_tall_marks
 from ocrprep.layout.joining import join_pieces
 from ocrprep.layout.maps import BEST_SIZE, CELL, CORE, IN_CORE, LOG_SIZE, SIDEWAYS, page_features
+from ocrprep.layout.sideways import BLOCK, is_in_line
 from ocrprep.layout.textline import TextLine, page_angle, straight_line, usual_size
 from ocrprep.modelfolder import open_model
 from ocrprep.runtime import open_session
@@ -22,6 +24,7 @@ from ocrprep.tiling import run_tiled
 _FIRST_LOOK, _LARGEST_LOOK = 2.5e6, 40e6  # pixels
 # Generous, since the recogniser is better at telling faint text from show-through.
 _LEVEL, _PEAK = 0.2, 0.45
+_SURROUND = 12  # sizes before and after a band, where the rest of its line may be
 _HEADLINE = 3 * BEST_SIZE  # text above this size is found on a smaller copy of the page
 
 
@@ -77,6 +80,17 @@ class LineFinder:
         look.lines = self._with_headlines(look) + self._sideways_lines(look)
         return look.in_source()
 
+    def near(self, gray: Gray, bands: Sequence[TextLine]) -> list[TextLine]:
+        """The lines on and around some rough ones, which share a size and a direction."""
+        size, angle = usual_size(bands), round(page_angle(bands))
+        around = np.concatenate(
+            [band.part(-_SURROUND * size, band.length + _SURROUND * size).outline(4, 4) for band in bands]
+        )
+        (left, top), (right, bottom) = np.maximum([around.min(axis=0), around.max(axis=0)], 0).astype(int)
+        part, zoom = View(gray[top:bottom, left:right], shift(left, top)), BEST_SIZE / size
+        look = self._look(part.scaled(zoom), zoom, angle)
+        return [line.moved(look.view.source_points) for line in look.lines if line.size < 2 * BEST_SIZE]
+
     def _look(self, small: View, zoom: float, angle: float) -> _Look:
         view = small.turned(angle).padded(16)
         features = page_features(view.image)
@@ -108,16 +122,21 @@ class LineFinder:
         if not wordy[1:].any():
             return []
         wordy[0] = False
-        left, top, width, height = np.multiply(cv2.boundingRect(~keep_labels(labels, wordy)), CELL)
-        corner = np.maximum([left - 24, top - 48], 0)
-        part = View(look.view.image[corner[1] : top + height + 48, corner[0] : left + width + 24], shift(*corner))
+        left, _, width, _ = np.multiply(cv2.boundingRect(~keep_labels(labels, wordy)), CELL)
+        part = View(look.view.image[:, max(left - 24, 0) : left + width + 24], shift(max(left - 24, 0), 0))
 
         def is_sideways(line: TextLine) -> bool:
             cells = line.points(np.linspace(0, line.length, 9)) // CELL
             xs, ys = np.clip(cells, 0, np.array(labels.shape[::-1]) - 1).astype(int).T
             return line.length > 2.5 * line.size and wordy[labels[ys, xs]].mean() > 0.4
 
-        return list(filter(is_sideways, self._look(part, 1, 90).in_source()))
+        turned = self._look(part, 1, 90).in_source()
+        lines = list(filter(is_sideways, turned))
+        if len(lines) < BLOCK:
+            return lines + [line for line in turned if line not in lines and is_in_line(line, lines)]
+        level = [line for line in look.lines if line.length > 5 * line.size and line.size < 2 * BEST_SIZE]
+        turned = self._look(View(look.view.image), 1, 90).in_source()
+        return [line for line in turned if is_sideways(line) or not any(other.covers(line, 0.8) for other in level)]
 
 
 def _cropped_line(gray: Gray) -> list[TextLine]:

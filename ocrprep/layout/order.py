@@ -11,19 +11,26 @@ from ocrprep.layout.reading import Reading
 from ocrprep.layout.textline import quarter_turns
 
 Row = list[Reading]
+_CELL = 12  # characters: where most lines are shorter, they are a table's cells
 
 
 def reading_order(readings: list[Reading], angle: float) -> list[list[Row]]:
     """Blocks of rows of readings, for a page that stands upright when turned clockwise by `angle`.
 
-    Text that runs up or down the page comes last.
+    Text that runs up or down the page, or is upside down, comes last, but a sideways table follows its running head.
     """
     turns, blocks = quarter_turns([reading.line for reading in readings]), []
-    for turn in (0, -1, 1):
+    for turn in _turns_in_order(readings, turns, angle):
         alike = [reading for reading, own in zip(readings, turns, strict=True) if own == turn]
         pieces = parted_at_margins(upright_pieces(alike, angle - 90 * turn))
         blocks += [block for column in columns(pieces) for block in _blocks(_rows(column))]
     return [[[piece.reading for piece in row] for row in block] for block in blocks]
+
+
+def _turns_in_order(readings: list[Reading], turns: list[int], angle: float) -> list[int]:
+    lengths = [len(reading.text) for reading, turn in zip(readings, turns, strict=True) if not turn]
+    is_table = bool(lengths) and np.median(lengths) < _CELL
+    return sorted((0, -1, 1, 2), key=lambda turn: not (is_table and abs(angle - 90 * turn) < 45))
 
 
 def rows_across(readings: list[Reading], angle: float) -> list[Row]:

@@ -8,8 +8,8 @@ import PIL.Image
 from ocrprep.filters import to_gray
 from ocrprep.geometry.outline import square_on
 from ocrprep.geometry.view import View, square_pixels
-from ocrprep.layout.textline import page_angle, usual_size
-from ocrprep.preparation.cleaning import cleaned, is_bitonal, text_lines, without_borders
+from ocrprep.layout.textline import page_angle
+from ocrprep.preparation.cleaning import cleaned, is_bitonal, text_lines, without_borders, working_size
 from ocrprep.preparation.curl import uncurled
 from ocrprep.preparation.framing import cropped, halves
 from ocrprep.sources import Source, scans
@@ -31,15 +31,15 @@ def prep(source: Source, *, page_number: int = 1, bitonal: bool = False, device:
 def prepare(scan: Scan, *, bitonal: bool = False, split: bool = False, device: str = "auto") -> list[Scan]:
     """The page, or with `split` the two pages of a spread."""
     sheet = square_on(square_pixels(to_gray(scan.image), scan.dpi)).image
-    lines = text_lines(sheet, device)
-    size = usual_size(lines) if lines else _GOOD_SIZES[0]
+    lines, sheet = text_lines(sheet, device)
+    size = working_size(lines) if lines else _GOOD_SIZES[0]
     zoom = 1 if _GOOD_SIZES[0] <= size <= _GOOD_SIZES[1] else np.mean(_GOOD_SIZES) / size
     zoom = float(min(zoom, max(1, (_MOST_PIXELS / sheet.size) ** 0.5)))
 
     angle = page_angle(lines)
     angle = angle if abs(angle - 90 * round(angle / 90)) > 0.3 else 90 * round(angle / 90)
     if is_bitonal(sheet):
-        view = View(without_borders(sheet, size)).scaled(zoom)
+        view = View(without_borders(sheet, lines, size)).scaled(zoom)
     else:
         first = min(zoom, 1.5)  # much enlarged, small text is as blurred as show-through
         view = View(sheet).scaled(first)

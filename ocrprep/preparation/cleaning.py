@@ -1,5 +1,6 @@
 """White paper and dark ink, with every pixel left where it is."""
 
+from functools import partial
 from itertools import pairwise
 
 import cv2
@@ -8,18 +9,19 @@ import numpy as np
 from ocrprep.arrays import Array, Gray
 from ocrprep.binarizers.learned import ink_chance
 from ocrprep.engines.cnn import Recogniser
-from ocrprep.layout.clutter import without_clutter
 from ocrprep.layout.ink import looks_inverted
 from ocrprep.layout.reading import Reading, ReadWord
 from ocrprep.layout.textline import StripShape, TextLine, usual_size
+from ocrprep.page_text import read_text
 from ocrprep.paper import closed_despite_noise, divided, enlarge
-from ocrprep.recognition import find_lines
 from ocrprep.settings import Settings
 from ocrprep.textsize import odd, reduce
 
 _PAPER, _INK_DEPTH = 235, 190  # the evened page that the network is shown
 _MOST_GAIN = 7
 _BENEFIT_OF_DOUBT = 220  # of 255: what is left of a mark that the network rejects, on very small or faded text
+_SMALL_PRINT = 1.8  # text that is smaller than the rest by more than this sets the scale
+_PHRASE = 8  # sizes: a shorter line does not
 _GLANCE = StripShape(stretch=0.5)
 
 
@@ -27,12 +29,20 @@ def is_bitonal(gray: Gray) -> bool:
     return not cv2.countNonZero(cv2.inRange(gray, np.array(1), np.array(254))) and gray.mean() > 128
 
 
-def text_lines(gray: Gray, device: str = "auto") -> list[TextLine]:
-    """The page's lines as far as they can be read, which show-through and stains cannot."""
-    settings = Settings(device=device)
-    engine = Recogniser(device=device, hasty=True)
-    readings = without_clutter(engine.read(gray, find_lines(gray, settings, engine)), gray)
-    return [reading.line.part(run[0].start, run[-1].end) for reading in readings for run in _runs(reading)]
+def text_lines(gray: Gray, device: str = "auto") -> tuple[list[TextLine], Gray]:
+    """The page's lines, and the page with its light words made dark.
+
+    Show-through and stains cannot be read and are left out. Writing that we cannot read stays, for another engine may.
+    """
+    text = read_text(gray, Settings(device=device), partial(Recogniser, device=device, hasty=True))
+    read = [reading.line.part(run[0].start, run[-1].end) for reading in text.readings for run in _runs(reading)]
+    return read + text.illegible + text.unread, text.positive
+
+
+def working_size(lines: list[TextLine]) -> float:
+    """The usual size of the text, or less if the small print would not survive being treated as that."""
+    smallest = min((line.size for line in lines if line.length > _PHRASE * line.size), default=np.inf)
+    return min(usual_size(lines), _SMALL_PRINT * smallest)
 
 
 def _runs(reading: Reading) -> list[list[ReadWord]]:
@@ -47,7 +57,7 @@ def _runs(reading: Reading) -> list[list[ReadWord]]:
 
 def cleaned(gray: Gray, lines: list[TextLine], device: str = "auto") -> Gray:
     """Without shadows, stains, show-through and borders, and with faint ink restored."""
-    size = usual_size(lines) if lines else 24
+    size = working_size(lines) if lines else 24
     paper = closed_despite_noise(gray, odd(0.9 * size, least=11), blur=3)
     darkness, faded = _evened(~divided(gray, paper), lines, size)
     # Headlines and white letters on black do not survive flattening, so there the network sees the page as it is.
@@ -57,7 +67,8 @@ def cleaned(gray: Gray, lines: list[TextLine], device: str = "auto") -> Gray:
     on_text = _painted(
         gray.shape, [line.part(-0.3 * line.size, line.length + 0.4 * line.size) for line in lines], 1, 1.15
     )
-    excused = on_text if size < 19 else on_text & faded
+    small_print = [line for line in lines if _SMALL_PRINT * line.size <= 1.01 * size]
+    excused = on_text if size < 19 else on_text & (faded | _painted(gray.shape, small_print, 1, 1.15))
     kept = cv2.multiply(darkness, np.maximum(gate, excused * np.uint8(_BENEFIT_OF_DOUBT)), scale=1.2 / 255)
     kept = cv2.GaussianBlur(kept, (0, 0), 0.028 * size)  # joins the dots of a needle printer
     ink = np.where(as_is, chance, cv2.addWeighted(kept, 0.9, chance, 0.1, 0))
@@ -110,10 +121,12 @@ def _painted(shape: tuple[int, ...], lines: list[TextLine], zoom: float, reach: 
     return canvas
 
 
-def without_borders(bitmap: Gray, size: float) -> Gray:
-    """A page that is already bitonal loses only the large black areas that touch its edge."""
+def without_borders(bitmap: Gray, lines: list[TextLine], size: float) -> Gray:
+    """A page that is already bitonal loses only the large black areas that touch its edge and hold no text."""
     labels, boxes = _components(~bitmap)
     border = np.zeros(len(boxes), bool)
     border[labels[[0, -1]]] = border[labels[:, [0, -1]]] = True
     border &= boxes[:, 2:4].max(axis=1) > 8 * size
-    return np.where(border[labels], 255, bitmap).astype(np.uint8) if border[1:].any() else bitmap
+    if not border[1:].any():
+        return bitmap
+    return np.where(border[labels] & (_painted(bitmap.shape, lines, 1, 1) == 0), 255, bitmap).astype(np.uint8)
