@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 from ocrprep.document import Block, Box, Document, Line, Page, Word
 from ocrprep.errors import InputError, OcrprepError, SetupError, UsageError
+from ocrprep.plugins import METHOD_MODULES
 
 if TYPE_CHECKING:
-    from ocrprep.chain import binarize
+    from ocrprep.binarization import binarize
     from ocrprep.engines.features import line_features
     from ocrprep.evaluation.comparison import evaluate
     from ocrprep.evaluation.scoring import score
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from ocrprep.training.run import train
 
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # or ONNX Runtime reports each use to its maker
+METHOD_MODULES["binarizer"].append("ocrprep.auto")
 
 __version__ = "0.2.0"
 __all__ = [
@@ -44,7 +46,7 @@ __all__ = [
 
 # Imported on first use, so that `ocrprep --help` loads no numerical library.
 _HOMES = {
-    "binarize": "chain",
+    "binarize": "binarization",
     "evaluate": "evaluation.comparison",
     "line_features": "engines.features",
     "load": "formats",

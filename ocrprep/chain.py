@@ -2,14 +2,10 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
-
-import numpy as np
 
 from ocrprep.arrays import Gray, Image
 from ocrprep.errors import UsageError
 from ocrprep.filters import to_gray
-from ocrprep.parameters import join_spec
 from ocrprep.registry import step
 
 
@@ -23,8 +19,8 @@ class Chain:
     post: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "filters", _specs(self.filters))
-        object.__setattr__(self, "post", _specs(self.post))
+        object.__setattr__(self, "filters", as_specs(self.filters))
+        object.__setattr__(self, "post", as_specs(self.post))
         step("gray", self.gray)
         for spec in self.filters:
             step("filter", spec)
@@ -50,28 +46,5 @@ class Chain:
         return result
 
 
-def _specs(specs: str | Iterable[str]) -> tuple[str, ...]:
+def as_specs(specs: str | Iterable[str]) -> tuple[str, ...]:
     return (specs,) if isinstance(specs, str) else tuple(specs)
-
-
-def binarize(
-    source: Any,
-    method: str = "neural",
-    *,
-    gray: str = "luma",
-    filters: str | Iterable[str] = (),
-    post: str | Iterable[str] = (),
-    device: str = "auto",
-    **parameters: Any,
-) -> Gray:
-    """Binarize a path, bytes, an array or a PIL image. The result has its size, with ink 0 and paper 255.
-
-    >>> binarize(np.array([[200, 30, 210]], np.uint8), "sauvola", window=75, k=0.2)
-    array([[255,   0, 255]], dtype=uint8)
-    """
-    chain = Chain(gray, _specs(filters), join_spec(method, parameters), _specs(post))
-    if not (isinstance(source, np.ndarray) and source.dtype == np.uint8 and source.ndim == 2 and source.size):
-        from ocrprep.sources import load_image
-
-        source = load_image(source)
-    return chain.apply(source, device)

@@ -4,12 +4,11 @@ import math
 import re
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
-from difflib import get_close_matches
 from inspect import signature
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
 
-from ocrprep.errors import UsageError
+from ocrprep.errors import UsageError, unknown
 
 
 @dataclass(frozen=True)
@@ -119,9 +118,3 @@ def join_spec(spec: str, values: Mapping[str, Any]) -> str:
         if value is not None
     ]
     return spec + ("," if ":" in spec else ":") + ",".join(settings) if settings else spec
-
-
-def unknown(what: str, name: str, known: Collection[str], otherwise: str) -> UsageError:
-    nearest = get_close_matches(name.lower(), list(known), n=1, cutoff=0.5)
-    advice = f"did you mean {nearest[0]!r}? ({otherwise})" if nearest else otherwise
-    return UsageError(f"unknown {what} {name!r}: {advice}")

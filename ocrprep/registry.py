@@ -6,8 +6,8 @@ A method is a plain function, image first, whose other parameters have annotatio
     def bradley(gray: Gray, window: Window = None, t: Fraction = 0.1) -> Bitmap:
         '''The first line is the summary that `ocrprep methods` shows.'''
 
-Modules in `filters` and `binarizers` are found by themselves. They import heavy libraries (Numba, scikit-image, ONNX
-Runtime) inside their functions, so that listing or naming a method costs nothing.
+Modules in `filters` and `binarizers` are found by themselves, and others are named in `plugins`. They import heavy
+libraries (Numba, scikit-image, ONNX Runtime) inside their functions, so that listing or naming a method costs nothing.
 """
 
 import pkgutil
@@ -19,8 +19,9 @@ from inspect import getdoc, signature
 from typing import Any, Literal, TypeVar
 
 from ocrprep.arrays import Array
-from ocrprep.errors import UsageError
-from ocrprep.parameters import Parameter, parameters_of, split_spec, unknown
+from ocrprep.errors import UsageError, unknown
+from ocrprep.parameters import Parameter, parameters_of, split_spec
+from ocrprep.plugins import METHOD_MODULES
 
 Kind = Literal["gray", "filter", "binarizer", "post"]
 KINDS: dict[Kind, str] = {
@@ -97,7 +98,8 @@ cleanup = _decorator_for("post")
 
 def _modules(kind: Kind) -> Iterator[str]:
     package = import_module("ocrprep.binarizers" if kind == "binarizer" else "ocrprep.filters")
-    return (f"{package.__name__}.{module.name}" for module in pkgutil.iter_modules(package.__path__))
+    yield from (f"{package.__name__}.{module.name}" for module in pkgutil.iter_modules(package.__path__))
+    yield from METHOD_MODULES[kind]
 
 
 def methods(kind: Kind) -> list[Method]:

@@ -6,28 +6,15 @@ A formula is a module-level function of a `Local` and some numbers, in the arith
         return at.mean + k * at.deviation
 """
 
-from collections.abc import Callable
-from typing import Literal, NamedTuple
-
 import cv2
 import numpy as np
 
 from ocrprep.arrays import Array, Bitmap, Gray
+from ocrprep.formula import Formula, Local, Output
 from ocrprep.parallel import in_strips
 from ocrprep.textsize import odd
 
-Output = Literal["bitmap", "levels", "peak", "total"]
-Formula = Callable[..., float]
 NARROW_AREA = 2**31 // 255**2  # the squares of a window up to this size fit in 32 bits
-
-
-class Local(NamedTuple):
-    pixel: float
-    mean: float
-    variance: float
-    deviation: float
-    pixels: float  # how many were counted
-    other: float  # this pixel in a second image
 
 
 def threshold(

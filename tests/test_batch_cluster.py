@@ -10,7 +10,7 @@ import pytest
 
 from ocrprep import SetupError, __version__
 from ocrprep.batch import Workers
-from ocrprep.batch.parallel import parallel_map
+from ocrprep.batch.parallel import map_in_workers
 
 pytest.importorskip("distributed")
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -44,7 +44,7 @@ def worker(scheduler, tmp_path):
 
 
 def squares(scheduler, time_limit=60):
-    outcomes = parallel_map(partial(pow, exp=2), [2, 3], Workers(scheduler=scheduler, time_limit=time_limit))
+    outcomes = map_in_workers(partial(pow, exp=2), [2, 3], Workers(scheduler=scheduler, time_limit=time_limit))
     return [outcome.value for outcome in outcomes]
 
 

@@ -8,13 +8,13 @@ from batch_jobs import obey
 
 from ocrprep import SetupError, UsageError
 from ocrprep.batch import Workers
-from ocrprep.batch.parallel import parallel_map
+from ocrprep.batch.parallel import map_in_workers
 from ocrprep.runtime import core_count
 
 
 def test_each_failure_costs_only_its_own_item(capfd):
     orders = ["a", "hang", "crash", "b", "refuse", "bug", "print", "c"]
-    outcomes = list(parallel_map(obey, orders, Workers(jobs=2, time_limit=4)))
+    outcomes = list(map_in_workers(obey, orders, Workers(jobs=2, time_limit=4)))
     assert [outcome.item for outcome in outcomes] == orders
     assert [outcome.value for outcome in outcomes] == ["a", None, None, "b", None, None, "print", "c"]
     hang, crash, refuse, bug = (outcome.error for outcome in outcomes if outcome.error)
@@ -26,23 +26,23 @@ def test_each_failure_costs_only_its_own_item(capfd):
 
 
 def test_a_lone_item_runs_in_this_process_and_still_has_a_time_limit():
-    assert next(parallel_map(lambda _: os.getpid(), [0])).value == os.getpid()
-    assert "--time-limit" in next(parallel_map(obey, ["hang"], Workers(time_limit=0.05))).error
+    assert next(map_in_workers(lambda _: os.getpid(), [0])).value == os.getpid()
+    assert "--time-limit" in next(map_in_workers(obey, ["hang"], Workers(time_limit=0.05))).error
 
 
 def test_a_missing_program_ends_the_map_without_waiting_for_other_items():
     with pytest.raises(SetupError, match="install something"):
-        list(parallel_map(obey, ["hang", "missing", "a"], Workers(jobs=2)))
+        list(map_in_workers(obey, ["hang", "missing", "a"], Workers(jobs=2)))
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="workers are forked only on Linux")
 def test_forked_workers_cap_their_threads_and_are_replaced():
     script = f"""
 from batch_jobs import *
-from ocrprep.batch.parallel import parallel_map
+from ocrprep.batch.parallel import map_in_workers
 from ocrprep.batch.worker import can_fork
-print(can_fork(), [o.value for o in parallel_map(obey, ["threads"] * {core_count()})][0])
-print([o.value for o in parallel_map(obey, ["crash", "a"], Workers(jobs=1))])"""
+print(can_fork(), [o.value for o in map_in_workers(obey, ["threads"] * {core_count()})][0])
+print([o.value for o in map_in_workers(obey, ["crash", "a"], Workers(jobs=1))])"""
     environment = os.environ | {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
     output = subprocess.check_output([sys.executable, "-c", script], cwd=Path(__file__).parent, env=environment)
     assert output == b"True (1, 1, '1')\n[None, 'a']\n"

@@ -5,7 +5,7 @@ import pytest
 from samples import TEXT, page, pixels
 
 import ocrprep
-from ocrprep.evaluation.estimate import estimated_errors, merit
+from ocrprep.estimate import estimated_errors, net_characters
 from ocrprep.evaluation.text_metrics import character_error_rate
 
 
@@ -16,11 +16,15 @@ def reading(text, confidence):
     return result
 
 
-def test_sure_text_adds_merit_and_doubtful_specks_cost_it():
-    assert merit(reading("one two", 1)) == 8
-    assert merit(reading("one", 1)) < merit(reading("one two", 0.9)) < merit(reading("one two", 1))
-    assert merit(reading("i . l", 0.2)) < merit(reading("", 1)) == 0
-    assert merit(reading("ee, 1", 0.5), "tesseract") < 0 < merit(reading("ee, 1", 0.5))
+def test_sure_text_counts_for_a_reading_and_doubtful_specks_against_it():
+    assert net_characters(reading("one two", 1)) == 8
+    assert (
+        net_characters(reading("one", 1))
+        < net_characters(reading("one two", 0.9))
+        < net_characters(reading("one two", 1))
+    )
+    assert net_characters(reading("i . l", 0.2)) < net_characters(reading("", 1)) == 0
+    assert net_characters(reading("ee, 1", 0.5), "tesseract") < 0 < net_characters(reading("ee, 1", 0.5))
 
 
 def test_missing_and_invented_text_both_count_against_the_trusted_reading():

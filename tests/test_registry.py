@@ -100,3 +100,12 @@ def test_the_manual_has_a_row_for_every_classical_method():
     manual = (Path(__file__).parents[1] / "docs" / "methods.md").read_text(encoding="utf-8")
     names = [*CLASSICAL, *registry.names("gray"), *registry.names("filter"), *registry.names("post")]
     assert [name for name in names if f"\n| `{name}` |" not in manual] == []
+
+
+def test_auto_is_found_without_loading_the_pipeline():
+    code = (
+        "import sys; from ocrprep.chain import Chain; Chain(binarizer='auto');"
+        "layers = {'pipeline', 'engines', 'layout', 'evaluation', 'sources', 'batch'};"
+        "print([name for name in layers if f'ocrprep.{name}' in sys.modules])"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"

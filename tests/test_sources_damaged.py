@@ -30,7 +30,7 @@ from samples import (
 
 from ocrprep import InputError
 from ocrprep.batch import Workers
-from ocrprep.batch.parallel import parallel_map
+from ocrprep.batch.parallel import map_in_workers
 from ocrprep.formats import FORMATS, load, render
 from ocrprep.sources import load_image, page_count, scans
 
@@ -76,7 +76,7 @@ def read_damaged(name):
 
 
 def test_damaged_images(capfd):
-    outcomes = list(parallel_map(read_damaged, list(FILES), Workers(jobs=1, time_limit=60)))
+    outcomes = list(map_in_workers(read_damaged, list(FILES), Workers(jobs=1, time_limit=60)))
     assert {outcome.item: outcome.error for outcome in outcomes if outcome.error} == {}
     assert 0.2 < sum(outcome.value for outcome in outcomes) / (ROUNDS * len(FILES)) < 0.9  # both ways were taken
     assert capfd.readouterr().err == ""

@@ -1,4 +1,4 @@
-"""A parallel map in which a failure costs only its own item."""
+"""A map over worker processes in which a failure costs only its own item."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ class Outcome(Generic[Item, Value]):
     error: str | None  # one line: what it raised, a crash, or the time limit
 
 
-def parallel_map(
+def map_in_workers(
     function: Callable[[Item], Value], items: Sequence[Item], workers: Workers | None = None, unit: str | None = "pages"
 ) -> Iterator[Outcome[Item, Value]]:
     """Apply `function` to each item, and give the outcomes in the items' order.

@@ -23,7 +23,7 @@ def methods(
     Set parameters as NAME:key=value,key=value, for example sauvola:window=51,k=0.3. "auto" is measured from the page.
     """
     from ocrprep import registry
-    from ocrprep.parameters import unknown
+    from ocrprep.errors import unknown
 
     every = [method for kind in registry.KINDS for method in registry.methods(kind)]
     chosen = [method for method in every if name is None or method.name == name.lower()]

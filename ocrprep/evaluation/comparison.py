@@ -11,11 +11,11 @@ from pathlib import Path
 
 from ocrprep import __version__
 from ocrprep.batch import TIME_LIMIT, Workers
-from ocrprep.batch.parallel import Outcome, parallel_map
-from ocrprep.errors import InputError, UsageError
+from ocrprep.batch.parallel import Outcome, map_in_workers
+from ocrprep.errors import InputError, UsageError, unknown
+from ocrprep.estimate import estimated_errors
 from ocrprep.evaluation.cases import Case, cases_of
 from ocrprep.evaluation.entrants import BASELINE, Entrant, parse_entrants
-from ocrprep.evaluation.estimate import estimated_errors
 from ocrprep.evaluation.folding import fold_names
 from ocrprep.evaluation.pixel_metrics import METRICS
 from ocrprep.evaluation.ranking import rank
@@ -27,7 +27,6 @@ from ocrprep.groundtruth.names import describe
 from ocrprep.groundtruth.pairing import find_samples
 from ocrprep.groundtruth.results_folder import ResultsFolder
 from ocrprep.groundtruth.spelling import tidy
-from ocrprep.parameters import unknown
 from ocrprep.runtime import check_device, providers
 from ocrprep.settings import Settings
 from ocrprep.sources import MAX_MEGAPIXELS
@@ -75,7 +74,7 @@ def evaluate(
 
     conditions = Conditions(reading, device, max_megapixels, uuid.uuid4().hex)
     trials = _trials(cases, entrants, reading is not None)
-    results = parallel_map(partial(run_trial, conditions), trials, workers, "trials" if progress else None)
+    results = map_in_workers(partial(run_trial, conditions), trials, workers, "trials" if progress else None)
     rows: list[Row] = []
     references: dict[str, Reference] = {}
     for case, group in groupby(results, lambda result: result.item.case):
@@ -169,7 +168,9 @@ def _score_page(case: Case, results: list[Result], fold: str) -> tuple[list[Row]
     reference = _reference(case, results)
     blank = Finding(pixel_scores=any_finding.blank_scores, text=None if any_finding.text is None else "")
     findings = [result.value or blank for result in by_label.values()]
-    estimates = estimated_errors([finding.text or "" for finding in findings], [finding.merit for finding in findings])
+    estimates = estimated_errors(
+        [finding.text or "" for finding in findings], [finding.net_characters for finding in findings]
+    )
     rows = []
     for (label, result), finding, estimate in zip(by_label.items(), findings, estimates, strict=True):
         text = None if finding.text is None else tidy(finding.text)

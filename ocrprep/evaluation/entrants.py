@@ -7,8 +7,7 @@ from pathlib import Path
 
 from ocrprep import registry
 from ocrprep.chain import Chain
-from ocrprep.errors import UsageError
-from ocrprep.parameters import unknown
+from ocrprep.errors import UsageError, unknown
 
 BASELINE = "none"
 DEFAULT_METHODS = ("neural", "combined", "su", "sauvola", "flatten+otsu", "otsu")

@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Callable
 from functools import partial
 
+from ocrprep.errors import unknown
 from ocrprep.groundtruth.spelling import spell_out
-from ocrprep.parameters import unknown
 
 
 def _replacing(groups: dict[str, str]) -> Callable[[str], str]:

@@ -12,9 +12,8 @@ import cv2
 import numpy as np
 
 from ocrprep.arrays import Array
-from ocrprep.errors import InputError
+from ocrprep.errors import InputError, unknown
 from ocrprep.evaluation.pixel_metrics_weights import Weights, contour, skeleton, stroke_weights
-from ocrprep.parameters import unknown
 
 
 def _share(part: float, whole: float) -> float:

@@ -11,10 +11,10 @@ import numpy as np
 from ocrprep.arrays import Array, Gray
 from ocrprep.chain import Chain
 from ocrprep.errors import InputError
+from ocrprep.estimate import net_characters
 from ocrprep.evaluation import crops
 from ocrprep.evaluation.cases import Case
 from ocrprep.evaluation.entrants import Entrant
-from ocrprep.evaluation.estimate import merit
 from ocrprep.evaluation.pixel_metrics import METRICS, Comparison
 from ocrprep.evaluation.pixel_metrics_weights import read_weights
 from ocrprep.filters import to_gray
@@ -50,7 +50,7 @@ class Finding:
     blank_scores: dict[str, float] = field(default_factory=dict)  # for the methods that fail on this page
     text: str | None = None
     confidence: float = 0.0
-    merit: float = 0.0
+    net_characters: float = 0.0
     picture: bytes | None = None
     error_map: bytes | None = None
 
@@ -113,7 +113,7 @@ def run_trial(conditions: Conditions, trial: Trial) -> Finding:
 
         reading = read_page(replace(page.scan, image=output), conditions.reading)
         finding.text, finding.confidence = reading.text, reading.confidence
-        finding.merit = merit(reading, conditions.reading.engine)
+        finding.net_characters = net_characters(reading, conditions.reading.engine)
     return finding
 
 

@@ -10,9 +10,9 @@ import numpy as np
 from numba.extending import register_jitable
 
 from ocrprep.arrays import Array
+from ocrprep.formula import Local, Output
 from ocrprep.kernels import kernel
 from ocrprep.kernels.scan import running_sum
-from ocrprep.windows import Local, Output
 
 _jitable = cache(register_jitable)
 

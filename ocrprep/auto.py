@@ -26,12 +26,13 @@ def auto(
     The first is kept where there is no text to go by, or where no other reads clearly better. The defaults fail
     in different ways: Niblack's threshold, for one, is noisy but keeps the faintest text.
     """
-    from ocrprep.evaluation.estimate import NOISE, merit
+    # Imported here, so that listing the methods does not load the pipeline.
+    from ocrprep.estimate import LEAST_LEAD, net_characters
     from ocrprep.pipeline import read_page
     from ocrprep.settings import Settings
     from ocrprep.sources.scan import Scan
 
     bitmaps = [candidate(gray, device=device) for candidate in _candidates(methods)]
-    merits = [merit(read_page(Scan(bitmap), Settings(device=device))) for bitmap in bitmaps]
-    best = int(np.argmax(merits))
-    return bitmaps[best if merits[best] > max(merits[0], 0) + NOISE else 0]
+    counts = [net_characters(read_page(Scan(bitmap), Settings(device=device))) for bitmap in bitmaps]
+    best = int(np.argmax(counts))
+    return bitmaps[best if counts[best] > max(counts[0], 0) + LEAST_LEAD else 0]
