@@ -9,7 +9,7 @@ from ocrprep.errors import UsageError
 from ocrprep.evaluation.entrants import parse_chain, parse_entrants
 from ocrprep.evaluation.ranking import agreement, rank
 from ocrprep.evaluation.results import Row
-from ocrprep.evaluation.statistics import bootstrap_interval, differ, spearman
+from ocrprep.evaluation.statistics import bootstrap_interval, significant, spearman
 from ocrprep.registry import names
 
 
@@ -89,20 +89,25 @@ def test_agreement_knows_which_way_is_better():
 
 @pytest.mark.parametrize("pages", [7, 20])
 def test_one_disaster_does_not_hide_a_steady_lead(pages):
-    errors = np.arange(pages, dtype=float)
-    assert differ(errors, errors + np.array([80] + [1] * (pages - 1)))
-    assert not differ(errors, errors) and not differ(errors, errors + np.array([80] + [0] * (pages - 1)))
+    gaps = np.array([[80] + [1] * (pages - 1), [0] * pages, [80] + [0] * (pages - 1)])
+    assert significant(gaps).tolist() == [True, False, False]
 
 
-def test_statistics_agree_with_scipy():
-    rng = np.random.default_rng(0)
-    for _ in range(40):
-        first, second = rng.integers(0, 9, (2, 10)) + np.array([[0], [2]])
-        assert spearman(first, second) == pytest.approx(stats.spearmanr(first, second).statistic)
-        flipped = stats.permutation_test([(first - second)[:8]], np.mean, permutation_type="samples")
-        assert differ(first[:8], second[:8]) == (flipped.pvalue < 0.05)
-        assert differ(first[:5], second[:5]) == (stats.ttest_rel(first[:5], second[:5]).pvalue < 0.05)
-    scores = rng.normal(20, 5, 100)
-    assert bootstrap_interval(scores) == pytest.approx(
-        stats.norm.interval(0.95, scores.mean(), stats.sem(scores)), 0.01
-    )
+def test_testing_all_pairs_at_once_agrees_with_testing_each():
+    gaps = np.random.default_rng(0).normal(1, 1.2, (30, 8)).round(1)
+    flipped = [stats.permutation_test([row], np.mean, permutation_type="samples").pvalue < 0.05 for row in gaps]
+    assert significant(gaps).tolist() == flipped and 0 < sum(flipped) < len(gaps)
+    assert np.array_equal(significant(gaps[:, :5]), stats.ttest_1samp(gaps[:, :5], 0, axis=1).pvalue < 0.05)
+
+
+@pytest.mark.filterwarnings("error")
+def test_constant_scores_give_plain_answers():
+    assert significant(np.array([[2.0] * 3, [1e-12] * 3])).tolist() == [True, False]
+    assert spearman(np.ones(5), np.arange(5)) is None
+    assert bootstrap_interval(np.zeros(4)) == (0, 0)
+
+
+def test_the_interval_of_many_pages_is_the_normal_one():
+    scores = np.random.default_rng(0).normal(20, 5, 100)
+    normal = stats.norm.interval(0.95, scores.mean(), stats.sem(scores))
+    assert bootstrap_interval(scores) == pytest.approx(normal, 0.01)

@@ -2,14 +2,14 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, compress
 
 import numpy as np
 
 from ocrprep.arrays import Array
 from ocrprep.evaluation.entrants import BASELINE
 from ocrprep.evaluation.results import LABELS, TEXT_ERRORS, Row, Standing, higher_is_better
-from ocrprep.evaluation.statistics import bootstrap_interval, differ, places, spearman
+from ocrprep.evaluation.statistics import bootstrap_interval, places, significant, spearman
 
 CONTEST_MEASURES = ("f_measure", "weighted_pseudo_f", "psnr", "drd")
 
@@ -33,10 +33,7 @@ def rank(rows: list[Row], measure: str) -> list[Standing]:
         standing.rank = int(place)
         standing.interval = bootstrap_interval(scores[standing.method]) if len(scores[standing.method]) > 1 else None
     ranked.sort(key=lambda standing: (standing.rank, standing.failures, standing.seconds_per_megapixel or 0))
-    for first, second in combinations(ranked, 2):
-        if not differ(scores[first.method], scores[second.method]):
-            first.same_as.append(second.method)
-            second.same_as.append(first.method)
+    _mark_ties(ranked, scores)
     fastest = np.inf
     for standing in ranked:
         speed = standing.seconds_per_megapixel
@@ -45,6 +42,14 @@ def rank(rows: list[Row], measure: str) -> list[Standing]:
     for method, total in _rank_sums(rows, measure).items():
         standings[method].rank_sum = total
     return ranked + [standing for standing in standings.values() if standing.rank is None]
+
+
+def _mark_ties(ranked: list[Standing], scores: dict[str, Array]) -> None:
+    if pairs := list(combinations(ranked, 2)):
+        gaps = np.array([scores[first.method] - scores[second.method] for first, second in pairs])
+        for first, second in compress(pairs, ~significant(gaps)):
+            first.same_as.append(second.method)
+            second.same_as.append(first.method)
 
 
 def _sign(measure: str) -> int:
@@ -68,7 +73,7 @@ def _rank_sums(rows: list[Row], measure: str) -> dict[str, int]:
     totals: dict[str, int] = defaultdict(int)
     for name in CONTEST_MEASURES if any("f_measure" in row.scores for row in rows) else [measure]:
         scores = page_scores(rows, name)
-        ranks = np.apply_along_axis(places, 0, _sign(name) * np.array(list(scores.values())))
+        ranks = places(_sign(name) * np.array(list(scores.values())))
         for method, total in zip(scores, ranks.sum(axis=1), strict=True):
             totals[method] += int(total)
     return totals

@@ -1,54 +1,53 @@
 """Intervals, ties and rank correlations over a collection's pages."""
 
-from functools import cache
-from itertools import product
-
 import numpy as np
-from scipy.special import stdtrit
+from scipy import stats
 
 from ocrprep.arrays import Array
 
+SIGNIFICANCE = 0.05
 RESAMPLES = 2000
+SIGN_FLIPS = 2**13  # every one there is on up to 13 pages, and a seeded sample on more
+FEWEST_TO_FLIP = 6  # pages; on fewer, even a lead on every page is not significant
+MOST_TO_FLIP = 50  # on more, the mean is near enough to normal for a t-test
+ROUNDING = 1e-9  # a gap in scores that is no gap
 
 
 def bootstrap_interval(scores: Array) -> tuple[float, float]:
     """The middle 95% of the means of resampled pages. Seeded, so that each method meets the same resamples."""
-    rng = np.random.default_rng(0)
-    means = np.concatenate([rng.choice(scores, (100, len(scores))).mean(axis=1) for _ in range(RESAMPLES // 100)])
-    low, high = np.percentile(means, [2.5, 97.5])
-    return float(low), float(high)
+    result = stats.bootstrap([scores], np.mean, n_resamples=RESAMPLES, batch=100, method="percentile", rng=0)
+    return float(result.confidence_interval.low), float(result.confidence_interval.high)
 
 
-def differ(first: Array, second: Array) -> bool:
-    """Whether the gaps between two methods' scores on the same pages tell them apart at 5%.
+def significant(gaps: Array) -> Array:
+    """For each row of page-by-page gaps between two methods' scores, whether it tells them apart.
 
-    On a few pages, one disaster would hide a steady lead from a t-test, so the gaps' signs are flipped instead. That
-    can never reach 5% on fewer than six pages, and is not needed on many.
+    On a few pages, one disaster would hide a steady lead from a t-test, so a permutation test flips the gaps' signs.
     """
-    gaps = first - second
-    if len(gaps) < 2:
-        return False
-    if 6 <= len(gaps) <= 50:
-        return bool(np.mean(np.abs(_signs(len(gaps)) @ gaps) >= abs(gaps.sum()) - 1e-9) < 0.05)
-    return bool(abs(gaps.mean()) > stdtrit(len(gaps) - 1, 0.975) * gaps.std(ddof=1) / np.sqrt(len(gaps)) + 1e-9)
+    gaps = np.where(np.abs(gaps) > ROUNDING, gaps, 0)
+    pages = gaps.shape[1]
+    if pages < 2:
+        return np.zeros(len(gaps), bool)
+    if not FEWEST_TO_FLIP <= pages <= MOST_TO_FLIP:  # `ttest_1samp` would warn of equal gaps, which are common
+        return (
+            np.abs(gaps.mean(axis=1)) > stats.t.isf(SIGNIFICANCE / 2, pages - 1) * gaps.std(axis=1, ddof=1) / pages**0.5
+        )
 
+    def lead(signs: Array, axis: int) -> Array:
+        """All rows meet the same flips, so one product serves every pair of methods."""
+        return np.abs(signs @ gaps.T)
 
-@cache
-def _signs(count: int) -> Array:
-    """Every way to flip that many signs, or a seeded sample of them."""
-    if count <= 13:
-        return np.array(list(product((1.0, -1.0), repeat=count)))
-    return np.random.default_rng(0).choice((1.0, -1.0), (2**13, count))
+    options = {"permutation_type": "samples", "alternative": "greater", "n_resamples": SIGN_FLIPS}
+    return stats.permutation_test([np.ones(pages)], lead, rng=0, **options).pvalue < SIGNIFICANCE
 
 
 def places(losses: Array) -> Array:
-    """Ranks from 1 for the lowest; equal values share the better rank."""
-    return np.searchsorted(np.sort(losses), losses) + 1
+    """Ranks from 1 for the lowest, along the first axis; equal values share the better rank."""
+    return stats.rankdata(losses, "min", axis=0)
 
 
 def spearman(first: Array, second: Array) -> float | None:
     """The rank correlation, or None for fewer than three pairs or a side that is constant."""
-    ranks = [places(side) - places(-side) for side in (first, second)]  # centred, with ties at their mean
-    if len(first) < 3 or not all(side.any() for side in ranks):
+    if len(first) < 3 or any(side.min() == side.max() for side in (first, second)):
         return None
-    return float(np.corrcoef(np.array(ranks, float))[0, 1])
+    return float(stats.spearmanr(first, second).statistic)
