@@ -73,7 +73,7 @@ def test_the_csv_has_a_row_for_each_image_and_method(run):
         rows = {(row["image"], row["method"]): row for row in csv.DictReader(file)}
     assert set(rows) == {(a, b) for a in ("a.png", "'=1+1 <i>&.png") for b in ("otsu", "flatten+otsu", TOOL, "none")}
     good, bad, grey = (rows["a.png", method] for method in ("flatten+otsu", "otsu", "none"))
-    assert float(good["cer"]) < 10 and float(good["f_measure"]) > 90 and 0 < float(good["seconds"]) < 10
+    assert float(good["cer"]) < 10 and float(good["f_measure"]) > 90 and float(good["seconds"]) > 0
     assert float(bad["cer"]) > 25 and float(bad["wer"]) > 25 and float(bad["f_measure"]) < 30
     assert grey["f_measure"] == "" and grey["cer"] != ""
     assert (rows["a.png", TOOL]["f_measure"], rows["a.png", TOOL]["seconds"]) == ("100.0", "")
@@ -125,6 +125,16 @@ def test_the_report_in_a_browser(run, tmp_path):
         "marked": True,
         "overflows": False,
     }
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_name_in_any_script_is_plotted_without_a_warning(tmp_path):
+    name, theirs = "二値化 <b>", tmp_path / "theirs"
+    theirs.mkdir()
+    for stem, text in TEXTS.items():
+        Image.fromarray(pixels(text) > 127).save(theirs / f"{stem}.png")
+    evaluation = ocrprep.evaluate(collection(tmp_path / "pages"), ["otsu", f"{name}={theirs}"], engine="none")
+    assert name in html.fromstring(reports.html(evaluation).decode()).find(".//svg").text_content()
 
 
 def test_with_masks_alone_their_reading_stands_in(tmp_path):

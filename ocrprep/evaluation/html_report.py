@@ -1,7 +1,6 @@
 """An evaluation as one HTML file that needs nothing else."""
 
 import base64
-import warnings
 from collections.abc import Callable
 from itertools import groupby
 from pathlib import Path
@@ -44,10 +43,8 @@ def render(evaluation: Evaluation) -> str:
 
 def _plot(draw: Callable[[Axes, Evaluation], None], evaluation: Evaluation) -> Markup:
     figure, (axes,) = plots.new_figure()
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph")  # the browser sets the text, in its own fonts
-        draw(axes, evaluation)
-        return Markup(plots.svg(figure))  # Matplotlib has escaped the methods' names
+    draw(axes, evaluation)
+    return Markup(plots.svg(figure))  # the methods' names are escaped there
 
 
 def _page(evaluation: Evaluation, rows: list[Row]) -> dict[str, Any]:

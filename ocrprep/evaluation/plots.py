@@ -1,11 +1,15 @@
 """An evaluation's two plots: quality against time, and OCR error against F-measure."""
 
+import html
 import io
+import re
 
 import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties, findfont, get_font
+from matplotlib.text import Text
 from matplotlib.ticker import FixedLocator, FuncFormatter, NullFormatter
 from matplotlib.transforms import Bbox
 
@@ -14,7 +18,8 @@ from ocrprep.evaluation.results import LABELS, TEXT_ERRORS, Evaluation, higher_i
 
 BLUE, ORANGE, GREY = "#1f5fa8", "#c8500a", "#a9b1ba"
 Label = tuple[str, float, float]
-_PLACES = [(x, y * reach) for reach in (1, 3.5, 6) for x, y in ((4, 3), (4, -3), (-4, 3), (-4, -3))]
+_LABEL_OFFSETS = [(x, y * distance) for distance in (1, 3.5, 6) for x, y in ((4, 3), (4, -3), (-4, 3), (-4, -3))]
+_NAMED_TEXT = re.compile(r'<g id="name-([0-9a-f]+)">(\s*<text[^>]*>)[^<]*')
 
 
 def new_figure(panels: int = 1) -> tuple[Figure, list[Axes]]:
@@ -34,7 +39,20 @@ def svg(figure: Figure) -> str:
     buffer = io.StringIO()
     with matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "ocrprep"}):
         figure.savefig(buffer, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type")))
-    return buffer.getvalue()[buffer.getvalue().index("<svg") :]
+    drawing = buffer.getvalue()[buffer.getvalue().index("<svg") :]
+    return _NAMED_TEXT.sub(lambda text: f"<g>{text[2]}{html.escape(bytes.fromhex(text[1]).decode())}", drawing)
+
+
+def _show_name(text: Text, name: str) -> None:
+    """Matplotlib warns of characters that its font lacks, so it gets boxes, and `svg` puts the name back.
+
+    The browser then sets it in its own fonts.
+    """
+    font = get_font(findfont(FontProperties()))
+    drawable = "".join(character if font.get_char_index(ord(character)) else "□" for character in name)
+    text.set(text=drawable, parse_math=False, fontsize=8)
+    if drawable != name:
+        text.set_gid(f"name-{name.encode(errors='replace').hex()}")
 
 
 def draw_time_and_quality(axes: Axes, evaluation: Evaluation) -> None:
@@ -48,7 +66,7 @@ def draw_time_and_quality(axes: Axes, evaluation: Evaluation) -> None:
             name = "grey page" if standing.method == BASELINE else standing.method
             axes.axhline(quality, color=GREY, linestyle="--", linewidth=1)
             place = {"transform": axes.get_yaxis_transform(), "ha": "left", "va": "bottom"}
-            axes.text(0.01, quality, name, color="#59636e", fontsize=8, parse_math=False, **place)  # type: ignore[arg-type]
+            _show_name(axes.text(0.01, quality, "", color="#59636e", **place), name)  # type: ignore[arg-type]
             continue
         time = 1000 * standing.seconds_per_megapixel
         axes.plot([time, time], standing.interval or (quality, quality), color="#d3dae3", linewidth=1, zorder=1)
@@ -90,9 +108,10 @@ def _label_points(axes: Axes, labels: list[Label]) -> None:
     taken = [text.get_window_extent() for text in axes.texts]
     taken += [Bbox([point - 2, point + 2]) for point in (axes.transData.transform((x, y)) for _, x, y in labels)]
     for name, x, y in labels:
-        for across, up in _PLACES:
+        for across, up in _LABEL_OFFSETS:
             side = {"ha": "left" if across > 0 else "right", "va": "bottom" if up > 0 else "top"}
-            text = axes.annotate(name, (x, y), (across, up), textcoords="offset points", size=8, parse_math=False)
+            text = axes.annotate("", (x, y), (across, up), textcoords="offset points")
+            _show_name(text, name)
             text.set(**side)
             box = text.get_window_extent()
             if not box.count_overlaps(taken) and frame.contains(*box.p0) and frame.contains(*box.p1):
