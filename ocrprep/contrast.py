@@ -5,12 +5,15 @@ import numpy as np
 
 from ocrprep.arrays import Array, Gray
 from ocrprep.histogram import LEVELS, above_otsu, histogram, otsu_level, quantile
-from ocrprep.parallel import in_tiles
 from ocrprep.textsize import MIN_CONTRAST, odd
+from ocrprep.tiling import in_tiles
 
 CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 SQUARE = np.ones((3, 3), np.uint8)
-SHARP_STROKE = 7.2
+SHARP_STROKE = 7.2  # pixels; wider strokes come from finer scans, whose edges are wider too
+MEDIAN_DIFFERENCE = 0.954  # between two samples of Gaussian noise, in deviations
+NOISE_RANGE = 6  # deviations from the darkest noise to the brightest
+SURE_CONTRAST = 40  # of 255; this much local contrast may be an edge, however noisy the page
 
 
 def grain(gray: Gray) -> float:
@@ -18,7 +21,7 @@ def grain(gray: Gray) -> float:
     rows = gray[:: len(gray) // 32 + 1]
     if rows.shape[1] < 8:
         return 0.0
-    return quantile(histogram(cv2.absdiff(rows[:, 1:], rows[:, :-1])), 0.5) / 0.954
+    return quantile(histogram(cv2.absdiff(rows[:, 1:], rows[:, :-1])), 0.5) / MEDIAN_DIFFERENCE
 
 
 def local_contrast(gray: Gray, side: int) -> Gray:
@@ -32,10 +35,10 @@ def local_contrast(gray: Gray, side: int) -> Gray:
 
 def high_contrast(gray: Gray, stroke: float = 1) -> Array:
     """255 along the edges of strokes (Su, Lu and Tan 2010)."""
-    noise_range = max(6 * grain(gray), MIN_CONTRAST / 2)
+    noise_range = max(NOISE_RANGE * grain(gray), MIN_CONTRAST / 2)
     return above_otsu(
         local_contrast(gray, odd(3 * softness(stroke))),
-        least=min(127.5 * noise_range / (gray[::16, ::16].mean() + 1), 40),
+        least=min(127.5 * noise_range / (gray[::16, ::16].mean() + 1), SURE_CONTRAST),
     )
 
 

@@ -23,12 +23,6 @@ def closed(gray: Gray, side: int, shape: int = cv2.MORPH_RECT, widest: int = WID
     return enlarge(cv2.morphologyEx(reduce(gray, factor), cv2.MORPH_CLOSE, brush), gray)
 
 
-def closed_despite_noise(gray: Gray, side: int, blur: int) -> Gray:
-    """The blur keeps noise from lifting the result, but alone it would draw a line along every sharp border."""
-    paper = closed(cv2.blur(gray, box(blur, gray)), side)
-    return cv2.min(paper, closed(gray, side), dst=paper)
-
-
 def enlarge(small: Array, like: Array) -> Array:
     return cv2.resize(small, like.shape[1::-1], interpolation=cv2.INTER_LINEAR)
 
@@ -37,11 +31,16 @@ def paper_window(size: TextSize) -> int:
     return odd(max(5 * size.stroke, 0.6 * size.height), least=15)
 
 
-def estimate_paper(gray: Gray, window: int) -> Gray:
-    """It follows the sharp edges of stains, shadows and scanner borders, and passes over bold letters."""
-    paper = closed_despite_noise(gray, window, window // 10)
-    _restore_under_solid_ink(paper, window)
-    return paper
+def estimate_paper(gray: Gray, window: int, *, denoise: int | None = None, smooth: int | None = None) -> Gray:
+    """A closing, which removes marks narrower than the window and follows the sharp edges of stains and shadows.
+
+    `denoise` is the side of a blur that keeps noise from lifting the result, and `smooth` that of a blur of the result.
+    The networks were trained on pages divided by this, so a change of one grey level here changes what they read.
+    """
+    paper = closed(gray, window)
+    if denoise is not None:  # alone, the blurred page's closing would draw a line along every sharp border
+        cv2.min(closed(cv2.blur(gray, box(denoise, gray)), window), paper, dst=paper)
+    return cv2.blur(paper, (smooth, smooth)) if smooth else paper
 
 
 def _restore_under_solid_ink(paper: Gray, window: int) -> None:
@@ -68,7 +67,11 @@ def divided(gray: Gray, paper: Gray) -> Gray:
 
 
 def flattened(gray: Gray, window: int | None = None) -> Gray:
-    return divided(gray, estimate_paper(gray, window or paper_window(text_size(gray))))
+    """The page without its shadows and stains. Bold letters stay dark."""
+    window = window or paper_window(text_size(gray))
+    paper = estimate_paper(gray, window, denoise=window // 10)
+    _restore_under_solid_ink(paper, window)
+    return divided(gray, paper)
 
 
 def interpolated(values: Gray, known: Array) -> Gray:

@@ -4,10 +4,8 @@ import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
-from itertools import pairwise, product
+from itertools import pairwise
 from typing import TypeVar
-
-import numpy as np
 
 from ocrprep.arrays import Array
 from ocrprep.runtime import thread_count
@@ -53,19 +51,3 @@ def in_strips(task: Callable[[int, int], Result], image: Array, least: int = PIX
     """Call task(top, bottom) on one strip of rows for each thread."""
     count = max(1, min(thread_count(), image.size // least, len(image)))
     return parallel_map(lambda span: task(*span), _spans(len(image), count))
-
-
-def in_tiles(task: Callable[..., Array], *planes: Array, margin: int, side: int = 768) -> Array:
-    """Apply a task that makes a uint8 image to overlapping tiles of the planes, which bounds its working memory."""
-    result = np.empty(planes[0].shape[:2], np.uint8)
-    side = max(side, 4 * margin)
-
-    def fill(tile: tuple[tuple[int, int], ...]) -> None:
-        (top, bottom), (left, right) = tile
-        above, before = min(top, margin), min(left, margin)
-        padded = np.s_[top - above : bottom + margin, left - before : right + margin]
-        made = task(*(np.ascontiguousarray(plane[padded]) for plane in planes))
-        result[top:bottom, left:right] = made[above : above + bottom - top, before : before + right - left]
-
-    parallel_map(fill, list(product(*(_spans(length, -(-length // side)) for length in result.shape))))
-    return result

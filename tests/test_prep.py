@@ -143,5 +143,5 @@ def test_borders_become_paper_and_white_letters_become_ink():
 
 def test_tiles_leave_no_seams(monkeypatch):
     whole = ocrprep.binarize(damaged())
-    monkeypatch.setattr(tiling, "_TILE", 256)
+    monkeypatch.setattr(tiling, "_NETWORK_TILE", 256)
     assert (ocrprep.binarize(damaged()) != whole).mean() < 0.001

@@ -7,7 +7,7 @@ import pytest
 from toolbox_pages import ODD_SHAPES, each_window, random_gray, scanned
 
 import ocrprep
-from ocrprep import parallel, windows
+from ocrprep import parallel, tiling, windows
 from ocrprep.components import keep_labels, keep_seeded, label_ink
 
 
@@ -82,9 +82,20 @@ def test_nested_parallel_work_keeps_its_order_and_passes_errors_on(monkeypatch):
         parallel.parallel_map(lambda number: 1 / number, range(9))
 
 
+@pytest.mark.parametrize(("grid", "cell"), [(1, 1), (8, 1), (8, 4)])
+def test_tiles_cover_each_cell_once_from_the_right_pixels(grid, cell):
+    for shape in np.random.default_rng(0).integers(1, 70, (50, 2)).tolist():
+        cells = np.arange(1, 1 + np.prod(shape)).reshape(shape)
+        pixels, rebuilt = cells.repeat(cell, axis=0).repeat(cell, axis=1), np.zeros_like(cells)
+        for tile in tiling.tiles(shape, 32, 8, grid, cell):
+            assert all(part.start % grid == 0 for part in tile.padded) and max(pixels[tile.padded].shape) <= 48
+            rebuilt[tile.place] += pixels[tile.padded][::cell, ::cell][tile.inner]
+        assert np.array_equal(rebuilt, cells)
+
+
 def test_tiles_leave_no_seams():
     gray = random_gray((131, 97))
-    tiled = parallel.in_tiles(lambda tile: cv2.medianBlur(tile, 5), gray, margin=2, side=20)
+    tiled = tiling.in_tiles(lambda tile: cv2.medianBlur(tile, 5), gray, margin=2, side=20)
     assert np.array_equal(tiled, cv2.medianBlur(gray, 5))
 
 

@@ -13,6 +13,10 @@ from ocrprep.histogram import above, class_means, histogram, otsu_level
 from ocrprep.registry import Function, binarizer
 from ocrprep.textsize import MIN_CONTRAST
 
+MOST_GRAIN = 20  # grey levels; a higher estimate of the noise comes from dense text
+DISTINCT_CLASSES = 3  # deviations of the noise; splitting bare paper leaves Otsu's classes closer than this
+CLEAR_OF_GRAIN = 6  # deviations below the paper, where no pixel of its noise lies
+
 
 def classical(
     name: str | None = None, *, family: str, paper: str, colour: bool = False
@@ -56,9 +60,9 @@ def tones(flat: Gray) -> Tones:
     counts = histogram(flat)
     level = otsu_level(counts)
     ink, paper = class_means(counts, level)
-    noise = min(grain(flat), 20)
-    if paper - ink < max(3 * noise, MIN_CONTRAST):
-        level = max(0, min(level, int(paper - max(6 * noise, MIN_CONTRAST))))
+    noise = min(grain(flat), MOST_GRAIN)
+    if paper - ink < max(DISTINCT_CLASSES * noise, MIN_CONTRAST):
+        level = max(0, min(level, int(paper - max(CLEAR_OF_GRAIN * noise, MIN_CONTRAST))))
         ink, paper = class_means(counts, level)
     return Tones(ink, level, paper)
 

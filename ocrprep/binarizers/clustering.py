@@ -22,6 +22,9 @@ from ocrprep.parameters import Range, Seed, Window
 Update = Callable[[Array, Array, Array, Array], Array]
 SAMPLES = 4000  # from each of Otsu's classes, so that a page with little ink is sampled as well as a full one
 NEIGHBOURHOOD_WEIGHT = 0.5
+MOST_ROUNDS = 50
+SETTLED = 0.05  # grey levels; centres that move less no longer change the bitmap
+MEDOID_CANDIDATES = 16  # trying every member would take time in the square of their number
 
 
 def _means(points: Array, counts: Array, distances: Array, centres: Array) -> Array:
@@ -39,7 +42,7 @@ def _medoids(points: Array, counts: Array, distances: Array, centres: Array) -> 
     for cluster, members in enumerate(distances == distances.min(axis=0)):
         if members.any():
             own = points[members]
-            candidates = own[np.argsort(_distances(own, np.median(own, axis=0)[None])[0])[:16]]
+            candidates = own[np.argsort(_distances(own, np.median(own, axis=0)[None])[0])[:MEDOID_CANDIDATES]]
             medoids[cluster] = candidates[(_distances(own, candidates) @ counts[members]).argmin()]
     return medoids
 
@@ -68,9 +71,9 @@ def _cluster(flat: Gray, seed: int, updates: Sequence[Update]) -> list[Bitmap]:
     bitmaps = []
     for update in updates:
         centres = _weighted_means(points, np.array([start.ravel()[drawn] == shade for shade in (0, 255)]))
-        for _ in range(50):
+        for _ in range(MOST_ROUNDS):
             previous, centres = centres, update(points, counts, _distances(points, centres), centres)
-            if np.abs(centres - previous).max() < 0.05:
+            if np.abs(centres - previous).max() < SETTLED:
                 break
         # The nearer centre, and the higher membership, is on one side of a straight line.
         normal = (centres[1] - centres[0]) / (np.abs(centres[1] - centres[0]).sum() + 1e-9)

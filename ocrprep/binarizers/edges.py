@@ -13,12 +13,15 @@ from ocrprep.contrast import SQUARE, Gradient, grain, high_contrast, slopes, sof
 from ocrprep.filters.cleanup import deghost, despeckle
 from ocrprep.histogram import above, above_otsu
 from ocrprep.paper import divided, enlarge, flattened, interpolated, paper_window
-from ocrprep.parallel import in_tiles
 from ocrprep.parameters import Fraction, Range, Signed, Window
 from ocrprep.textsize import MIN_CONTRAST, box, odd, stroke_width, text_size
+from ocrprep.tiling import in_tiles
 from ocrprep.windows import Local, levels, local_mean, local_median, threshold
 
 Count = Annotated[int | None, Range(1, 10**9)]
+BELOW_PAPER = 10  # grey levels; a sample that far below the fitted paper is ink, and is left out of the next fit
+GHOST_STRENGTH = 0.3  # milder than `deghost`'s default, for methods that have already dropped the pale pieces
+FAIR_LOW_EDGE = 0.38  # Canny's lower threshold, as a share of the upper
 
 
 def edge_level(at: Local, needed: float, k: float) -> float:
@@ -43,7 +46,7 @@ def _polynomial_rows(samples: Array, order: int) -> Array:
         # einsum, unlike @, starts no threads of its own.
         normal, right = np.einsum("rs,sij->rij", weights, products), np.einsum("rs,si->ri", weights * samples, basis)
         fit = np.einsum("ri,si->rs", np.linalg.solve(normal, right[..., None])[..., 0], basis)
-        weights = np.where(samples > fit - 10, 1, 1e-3)
+        weights = np.where(samples > fit - BELOW_PAPER, 1, 1e-3)
     return fit
 
 
@@ -54,10 +57,10 @@ def _polynomial_paper(gray: Gray, window: int, order: int) -> Gray:
     return enlarge(fit.clip(0, 255).round().astype(np.uint8), gray)
 
 
-def _ridge_strength(gray: Gray, reach: int) -> Gray:
+def _ridge_strength(gray: Gray, radius: int) -> Gray:
     """The sum of the horizontal and vertical differences, where either is a local maximum along its own direction."""
     differences, peaks = [], []
-    taps = np.r_[-1.0, np.zeros(2 * reach - 1), 1.0]
+    taps = np.r_[-1.0, np.zeros(2 * radius - 1), 1.0]
     for shape in ((1, len(taps)), (len(taps), 1)):
         difference = cv2.convertScaleAbs(cv2.filter2D(gray, cv2.CV_16S, taps.reshape(shape)), alpha=0.5)
         differences.append(difference)
@@ -78,7 +81,7 @@ def lu(gray: Gray, window: Window = None, order: Annotated[int, Range(0, 40)] = 
         _ridge_strength(flat, round(softness(size.stroke))), least=max(MIN_CONTRAST / 2, 4 * min(grain(gray), 8))
     )
     bitmap = keep_dark(threshold(flat, window, edge_level, window, k, mask=edges), flat, tones(flat).threshold)
-    return deghost(despeckle(bitmap, 4), flat, 0.3)
+    return deghost(despeckle(bitmap, 4), flat, GHOST_STRENGTH)
 
 
 @classical(family="edges", paper="Yanowitz and Bruckstein 1989; Yazid and Arof 2013")
@@ -127,7 +130,7 @@ def symmetry(gray: Gray, window: Window = None, k: Signed = 0.3, imbalance: Frac
     # Strokes too wide for the window have no symmetric edges inside them.
     page = tones(flat)
     bitmap = cv2.min(above(for_paper, 4), above(flat, page.toward_ink(0.5)))
-    return deghost(keep_dark(bitmap, flat, page.threshold), flat, 0.3)
+    return deghost(keep_dark(bitmap, flat, page.threshold), flat, GHOST_STRENGTH)
 
 
 def _cluster_at_edges(flat: Gray, edges: Array, window: int, band: int) -> Bitmap:
@@ -161,7 +164,7 @@ def fair(
     flat = flattened(gray, paper_window(size))
     slope = Gradient(flat, size.stroke)
     certain, likely = (
-        _cluster_at_edges(flat, slope.canny(0.38 * high, high), window, odd(3 * slope.gain))
+        _cluster_at_edges(flat, slope.canny(FAIR_LOW_EDGE * high, high), window, odd(3 * slope.gain))
         for high in (strict * slope.threshold, loose * slope.threshold)
     )
     page = tones(flat)

@@ -16,9 +16,10 @@ from ocrprep.contrast import CROSS, Gradient, denoised, grain, high_contrast
 from ocrprep.filters.smoothing import wiener
 from ocrprep.histogram import LEVELS, above
 from ocrprep.paper import enlarge, flattened, paper_window
-from ocrprep.parallel import in_tiles, parallel_map
+from ocrprep.parallel import parallel_map
 from ocrprep.parameters import Range, Window
 from ocrprep.textsize import busiest_square, odd, reduce, text_size
+from ocrprep.tiling import in_tiles
 from ocrprep.windows import levels
 
 Smoothness = Annotated[float, Range(0, 5000)]
@@ -44,12 +45,12 @@ def _most_stable(values: Sequence[float], solve: Callable[[float], Bitmap]) -> f
     return values[1 + int(((changes[:-1] + changes[1:] + 1) / (ink + 1e-9)).argmin())]
 
 
-def _bright_outliers(gray: Gray, reach: float) -> Array:
+def _bright_outliers(gray: Gray, sigma: float) -> Array:
     """Pixels brighter than their surroundings by more than the mean deviation there."""
-    factor = max(1, int(reach / 4))
+    factor = max(1, int(sigma / 4))
 
     def surroundings(image: Gray) -> Gray:
-        return enlarge(cv2.GaussianBlur(reduce(image, factor), (0, 0), reach / factor), image)
+        return enlarge(cv2.GaussianBlur(reduce(image, factor), (0, 0), sigma / factor), image)
 
     mean = surroundings(gray)
     return cv2.subtract(gray, mean) > surroundings(cv2.absdiff(gray, mean))

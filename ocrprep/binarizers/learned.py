@@ -15,17 +15,21 @@ from ocrprep.parameters import Fraction
 from ocrprep.registry import binarizer
 from ocrprep.runtime import open_session
 from ocrprep.textsize import text_size
-from ocrprep.tiling import run_tiled
+from ocrprep.tiling import Region, run_tiled
 
 _WIDEST_STROKE = 12  # pixels; a page with wider strokes is shrunk for the network
 _FAINTEST_MARK = 12  # of 255, in darkness
-_BOLD = 24  # dark areas this wide are judged again from afar
+_PLAIN_RANGE = 64  # grey levels; a page that spans more holds something, however smooth
+_SLIGHT_ZOOM = 0.8  # shrinking less than this blurs the page and gains nothing
+_BOLD = 24  # pixels; dark areas this wide are judged again at a smaller scale
+_MOST_MIDTONES = 0.1  # of a bold letter's pixels; a blot or a stain, which has no clean edge, has more
+_LIKELY_INK = 150  # of 255: the mean probability at the smaller scale that makes a dark area a letter
 
 
 @binarizer(family="learned", paper="Ronneberger and others 2015")
 def neural(gray: Gray, threshold: Fraction = 0.35, model: str | None = None, device: str = "auto") -> Bitmap:
     """A U-Net that tells ink from paper, stains, show-through and borders."""
-    return _bitmap(ink_chance(gray, model, device), threshold)
+    return _bitmap(ink_probability(gray, model, device), threshold)
 
 
 @binarizer(family="learned", paper="Ćurković and Ćurković 2025")
@@ -34,7 +38,7 @@ def hybrid(gray: Gray, threshold: Fraction = 0.5, model: str | None = None, devi
 
     Ours: the network sets the blend for each pixel.
     """
-    return _bitmap(ink_chance(gray, model, device, "hybrid"), threshold)
+    return _bitmap(ink_probability(gray, model, device, "hybrid"), threshold)
 
 
 @binarizer(family="learned", paper="Ćurković and Ćurković 2025")
@@ -49,44 +53,45 @@ def spline(gray: Gray, model: str | None = None, device: str = "auto") -> Bitmap
     return decide(gray, parts, float(share))
 
 
-def ink_chance(gray: Gray, model: str | None = None, device: str = "auto", kind: str = "binarizer") -> Gray:
-    """The network's belief that each pixel is ink, from 0 to 255."""
-    chance_of = partial(_chance, open_session(open_model(model, kind).graph, device), kind)
+def ink_probability(gray: Gray, model: str | None = None, device: str = "auto", kind: str = "binarizer") -> Gray:
+    """The network's probability that each pixel is ink, from 0 to 255."""
+    predict = partial(_predict, open_session(open_model(model, kind).graph, device), kind)
     if gray.min() == gray.max():
         return np.zeros_like(gray)
-    chance = _at_scale(gray, chance_of, min(1, _WIDEST_STROKE / text_size(gray).stroke))
-    _fill_bold_letters(gray, chance, chance_of)
-    return chance
+    probability = _at_scale(gray, predict, min(1, _WIDEST_STROKE / text_size(gray).stroke))
+    _fill_bold_letters(gray, probability, predict)
+    return probability
 
 
-def _chance(session: Any, kind: str, gray: Gray) -> Gray:
+def _predict(session: Any, kind: str, gray: Gray) -> Gray:
     classical = curkovic(gray) if kind == "hybrid" else None
     dark = darkness(gray)
     ink = ink_darkness(dark)
-    if cv2.minMaxLoc(cv2.blur(dark, (2, 2)))[1] - np.median(dark[::5, ::5]) < _FAINTEST_MARK and np.ptp(gray) < 64:
+    deepest_mark = cv2.minMaxLoc(cv2.blur(dark, (2, 2)))[1] - np.median(dark[::5, ::5])
+    if deepest_mark < _FAINTEST_MARK and np.ptp(gray) < _PLAIN_RANGE:
         return np.zeros_like(gray)  # only the paper's grain
 
-    def features(window: tuple[slice, slice]) -> Array:
+    def features(window: Region) -> Array:
         return pixel_features(gray[window], dark[window], ink, None if classical is None else classical[window])
 
-    def as_bytes(odds: Array) -> Array:
-        return 255.99 / (1 + np.exp(-np.maximum(odds, -30)))
+    def as_bytes(logits: Array) -> Array:
+        return 255.99 / (1 + np.exp(-np.maximum(logits, -30)))
 
     return run_tiled(session, features, np.empty((*gray.shape, 1), np.uint8), finish=as_bytes)[..., 0]
 
 
-def _bitmap(chance: Gray, threshold: float) -> Bitmap:
-    return cv2.threshold(chance, 255 * threshold, 255, cv2.THRESH_BINARY_INV)[1]
+def _bitmap(probability: Gray, threshold: float) -> Bitmap:
+    return cv2.threshold(probability, 255 * threshold, 255, cv2.THRESH_BINARY_INV)[1]
 
 
-def _at_scale(gray: Gray, chance_of: Callable[[Gray], Gray], zoom: float) -> Gray:
-    if zoom > 0.8:
-        return chance_of(gray)
+def _at_scale(gray: Gray, predict: Callable[[Gray], Gray], zoom: float) -> Gray:
+    if zoom > _SLIGHT_ZOOM:
+        return predict(gray)
     shrunk = [max(1, round(side * zoom)) for side in gray.shape[::-1]]
-    return cv2.resize(chance_of(cv2.resize(gray, shrunk, interpolation=cv2.INTER_AREA)), gray.shape[::-1])
+    return cv2.resize(predict(cv2.resize(gray, shrunk, interpolation=cv2.INTER_AREA)), gray.shape[::-1])
 
 
-def _fill_bold_letters(gray: Gray, chance: Gray, chance_of: Callable[[Gray], Gray]) -> None:
+def _fill_bold_letters(gray: Gray, probability: Gray, predict: Callable[[Gray], Gray]) -> None:
     """From close by, a headline's stroke looks like a black border. From afar it is a letter like any other."""
     if min(gray.shape) < 2 * _BOLD:
         return
@@ -94,7 +99,7 @@ def _fill_bold_letters(gray: Gray, chance: Gray, chance_of: Callable[[Gray], Gra
     _, dark = cv2.threshold(small, 0, 1, cv2.THRESH_BINARY_INV | cv2.THRESH_OTSU)
     depth = cv2.distanceTransform(dark, cv2.DIST_C, 3)
     _, labels, boxes, _ = cv2.connectedComponentsWithStats(dark)
-    afar: dict[int, Gray] = {}
+    coarse: dict[int, Gray] = {}
     for index in np.unique(labels[depth >= _BOLD / 8]).tolist():
         left, top, width, height, _ = boxes[index].tolist()
         if index == 0 or min(left, top) == 0 or left + width == small.shape[1] or top + height == len(small):
@@ -106,10 +111,10 @@ def _fill_bold_letters(gray: Gray, chance: Gray, chance_of: Callable[[Gray], Gra
         letter = cv2.resize(grown, gray[near].shape[::-1], interpolation=cv2.INTER_NEAREST) > 0
         shades = gray[near][letter]
         ink, paper = np.percentile(shades, [15, 99])
-        if np.mean(np.abs(shades - (ink + paper) / 2) < 0.25 * (paper - ink)) > 0.1:
-            continue  # a blot or a stain, which has no clean edge
+        if np.mean(np.abs(shades - (ink + paper) / 2) < 0.25 * (paper - ink)) > _MOST_MIDTONES:
+            continue
         shrink = 1 << max(0, int(np.log2(depth[window][own].max() / 2.5)))
-        if shrink not in afar:
-            afar[shrink] = _at_scale(small, chance_of, 1 / shrink)
-        if afar[shrink][window][own].mean() > 150:
-            chance[near][letter] = 255 * (shades < (ink + paper) / 2)
+        if shrink not in coarse:
+            coarse[shrink] = _at_scale(small, predict, 1 / shrink)
+        if coarse[shrink][window][own].mean() > _LIKELY_INK:
+            probability[near][letter] = 255 * (shades < (ink + paper) / 2)

@@ -4,16 +4,17 @@ import cv2
 import numpy as np
 
 from ocrprep.arrays import Array, Bitmap, Gray
-from ocrprep.paper import closed
+from ocrprep.paper import estimate_paper
 
-_PAPER_WINDOW = 31
+_PAPER_WINDOW = 31  # pixels; wider than any stroke that the networks are shown
+_DARKEST_PAPER = 48  # of 255; dividing by less would only amplify the noise of a black border
 _FAINTEST_INK = 36  # of 255; a page whose darkest marks are fainter is taken to be blank there
 
 
 def darkness(gray: Gray) -> Gray:
     """How much darker than the nearby paper each pixel is, from 0 to 255."""
-    paper = cv2.blur(closed(gray, _PAPER_WINDOW), (9, 9))
-    return cv2.divide(cv2.subtract(paper, gray), np.maximum(paper, 48), scale=255)
+    paper = estimate_paper(gray, _PAPER_WINDOW, smooth=9)
+    return cv2.divide(cv2.subtract(paper, gray), np.maximum(paper, _DARKEST_PAPER), scale=255)
 
 
 def ink_darkness(dark: Gray) -> float:

@@ -74,10 +74,10 @@ def stroke_weights(truth: Array, middles: Array) -> Weights:
     lengths = np.maximum(np.bincount(components[middles], minlength=count), 1)
     widths = 2 * (np.bincount(components[middles], half_width, count) // lengths).astype(np.float32)
     territory: Array = components[outline][nearest_outline]
-    reach = widths[territory]
-    near = ~truth & (distance <= reach)
+    stroke_width = widths[territory]
+    near = ~truth & (distance <= stroke_width)
     frontier = near & (cv2.morphologyEx(territory.astype(np.float32), cv2.MORPH_GRADIENT, CROSS) > 0)
-    scale = reach[near]
+    scale = stroke_width[near]
     if frontier.any():
         from_frontier, nearest_frontier = _nearest(frontier)
         gap = distance[frontier][nearest_frontier[near]]

@@ -9,12 +9,13 @@ from ocrprep.arrays import Bitmap, Gray
 from ocrprep.components import keep_labels, label_ink
 from ocrprep.contrast import SQUARE, steepness
 from ocrprep.histogram import above
-from ocrprep.parallel import in_tiles
 from ocrprep.parameters import Fraction, Range, Window
 from ocrprep.registry import cleanup
 from ocrprep.textsize import box, odd, stroke_width
+from ocrprep.tiling import in_tiles
 
 GATOS = "Gatos, Pratikakis and Perantonis 2006"
+SPECK_AREA = 0.4  # in squares of the stroke width: about half of a full stop
 
 
 @cleanup(paper=GATOS)
@@ -50,7 +51,7 @@ def despeckle(bitmap: Bitmap, area: Annotated[int | None, Range(1, 10**9)] = Non
     """Drops pieces of ink with fewer pixels than the area, by default about half those of a full stop."""
     count, labels = label_ink(bitmap)
     sizes = np.bincount(labels[bitmap == 0], minlength=count)
-    return keep_labels(labels, sizes >= (area or 0.4 * stroke_width(bitmap) ** 2))
+    return keep_labels(labels, sizes >= (area or SPECK_AREA * stroke_width(bitmap) ** 2))
 
 
 @cleanup(paper="Yanowitz and Bruckstein 1989")

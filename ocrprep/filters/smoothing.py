@@ -6,10 +6,10 @@ import cv2
 import numpy as np
 
 from ocrprep.arrays import Array, Gray
-from ocrprep.parallel import in_tiles
 from ocrprep.parameters import Range, Window
 from ocrprep.registry import image_filter
 from ocrprep.textsize import box, odd, stroke_width
+from ocrprep.tiling import in_tiles
 from ocrprep.windows import Local, levels, local_median, mean_variance
 
 Sigma = Annotated[float | None, Range(0.1, 100)]
@@ -31,13 +31,13 @@ def median(gray: Gray, window: Window = None) -> Gray:
 @image_filter(paper="Tomasi and Manduchi 1998")
 def bilateral(gray: Gray, sigma: Annotated[float | None, Range(0.1, 10)] = None, contrast: Contrast = 20) -> Gray:
     """A blur among neighbours of similar level, which keeps edges stronger than the contrast."""
-    reach = sigma or min(max(1, stroke_width(gray) / 2), 6)
+    sigma = sigma or min(max(1, stroke_width(gray) / 2), 6)
 
     def smooth(tile: Gray) -> Gray:
         # On bytes OpenCV rounds unevenly, and flat paper comes out in two levels.
-        return cv2.convertScaleAbs(cv2.bilateralFilter(tile.astype(np.float32), 0, contrast, reach))
+        return cv2.convertScaleAbs(cv2.bilateralFilter(tile.astype(np.float32), 0, contrast, sigma))
 
-    return in_tiles(smooth, gray, margin=int(2 * reach) + 1)
+    return in_tiles(smooth, gray, margin=int(2 * sigma) + 1)
 
 
 @image_filter(paper="He, Sun and Tang 2013")

@@ -8,12 +8,15 @@ import numpy as np
 
 from ocrprep.arrays import Array, Gray
 from ocrprep.histogram import histogram, quantile, stretched
-from ocrprep.parallel import in_tiles
 from ocrprep.parameters import Fraction, Range
 from ocrprep.registry import image_filter
 from ocrprep.textsize import odd, stroke_width
+from ocrprep.tiling import in_tiles
 
 CURVELET_TILE, CURVELET_MARGIN, CURVELET_SCALES = 384, 32, 5
+MEDIAN_DEVIATION = 0.6745  # the median absolute value of Gaussian noise, in deviations
+NOISE_STRENGTH = 2  # deviations; a coefficient this weak is halved
+EDGE_STRENGTH = 30  # a coefficient this strong needs no help, and gets half of the gain
 
 
 @image_filter(paper="Sehad et al. 2019")
@@ -53,7 +56,7 @@ def curvelet(gray: Gray, gain: Annotated[float, Range(1, 10)] = 1.5, lighting: F
     """
     transform = _transform()
     sample = gray[: CURVELET_TILE * 2, : CURVELET_TILE * 2].astype(np.float32)
-    noise = max(0.5, float(np.median(np.abs(sample - cv2.blur(sample, (3, 3))))) / 0.6745)
+    noise = max(0.5, float(np.median(np.abs(sample - cv2.blur(sample, (3, 3))))) / MEDIAN_DEVIATION)
     usual = quantile(histogram(gray), 0.5)
     white = transform.forward(np.random.default_rng(0).normal(0, noise, transform.shape).astype(np.float32))
     floors = [[[float(np.std(wedge)) for wedge in direction] for direction in scale] for scale in white]
@@ -77,4 +80,4 @@ def curvelet(gray: Gray, gain: Annotated[float, Range(1, 10)] = 1.5, lighting: F
 
 def _gain(strength: Array, most: float) -> Array:
     """The factor for coefficients that many times as strong as noise."""
-    return strength**2 / (strength**2 + 4) * (1 + (most - 1) / (1 + (strength / 30) ** 2))
+    return strength**2 / (strength**2 + NOISE_STRENGTH**2) * (1 + (most - 1) / (1 + (strength / EDGE_STRENGTH) ** 2))

@@ -7,13 +7,13 @@ import cv2
 import numpy as np
 
 from ocrprep.arrays import Array, Gray
-from ocrprep.binarizers.learned import ink_chance
+from ocrprep.binarizers.learned import ink_probability
 from ocrprep.engines.cnn import Recogniser
 from ocrprep.layout.ink import looks_inverted
 from ocrprep.layout.reading import Reading, ReadWord
 from ocrprep.layout.textline import StripShape, TextLine, usual_size
 from ocrprep.page_text import read_text
-from ocrprep.paper import closed_despite_noise, divided, enlarge
+from ocrprep.paper import divided, enlarge, estimate_paper
 from ocrprep.settings import Settings
 from ocrprep.textsize import odd, reduce
 
@@ -58,11 +58,11 @@ def _runs(reading: Reading) -> list[list[ReadWord]]:
 def cleaned(gray: Gray, lines: list[TextLine], device: str = "auto") -> Gray:
     """Without shadows, stains, show-through and borders, and with faint ink restored."""
     size = working_size(lines) if lines else 24
-    paper = closed_despite_noise(gray, odd(0.9 * size, least=11), blur=3)
+    paper = estimate_paper(gray, odd(0.9 * size, least=11), denoise=3)
     darkness, faded = _evened(~divided(gray, paper), lines, size)
     # Headlines and white letters on black do not survive flattening, so there the network sees the page as it is.
     as_is = _unflattenable(gray, lines, size)
-    chance = ink_chance(np.where(as_is, gray, cv2.subtract(np.full_like(gray, _PAPER), darkness)), None, device)
+    chance = ink_probability(np.where(as_is, gray, cv2.subtract(np.full_like(gray, _PAPER), darkness)), None, device)
     gate = cv2.convertScaleAbs(cv2.dilate(chance, np.ones((3, 3), np.uint8)), alpha=5)
     on_text = _painted(
         gray.shape, [line.part(-0.3 * line.size, line.length + 0.4 * line.size) for line in lines], 1, 1.15
