@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -9,20 +10,28 @@ from batch_jobs import obey
 from ocrprep import SetupError, UsageError
 from ocrprep.batch import Workers
 from ocrprep.batch.parallel import map_in_workers
+from ocrprep.batch.pool import open_pool
 from ocrprep.runtime import core_count
 
 
 def test_each_failure_costs_only_its_own_item(capfd):
-    orders = ["a", "hang", "crash", "b", "refuse", "bug", "print", "c"]
-    outcomes = list(map_in_workers(obey, orders, Workers(jobs=2, time_limit=4)))
+    orders = ["a", "crash", "b", "refuse", "bug", "print", "c"]
+    outcomes = list(map_in_workers(obey, orders, Workers(jobs=2, time_limit=0)))
     assert [outcome.item for outcome in outcomes] == orders
-    assert [outcome.value for outcome in outcomes] == ["a", None, None, "b", None, None, "print", "c"]
-    hang, crash, refuse, bug = (outcome.error for outcome in outcomes if outcome.error)
-    assert hang == "stopped after 4 seconds: raise the limit with --time-limit"
+    assert [outcome.value for outcome in outcomes] == ["a", None, "b", None, None, "print", "c"]
+    crash, refuse, bug = (outcome.error for outcome in outcomes if outcome.error)
     assert crash.startswith("the worker was killed")
     assert refuse == "refused"
     assert bug.startswith("internal error, KeyError: 'oops'")
     assert capfd.readouterr().out == ""
+
+
+def test_a_hang_is_stopped_and_its_worker_replaced():
+    with open_pool(Workers(jobs=1, time_limit=0.05), 2) as pool:
+        pool.submit("first", partial(obey, "hang"))
+        pool.submit("second", partial(obey, "a"), pages=10**6)  # the limit is for each page, so this has no hurry
+        assert pool.next_finished() == ("first", None, "stopped after 0.05 seconds: raise the limit with --time-limit")
+        assert pool.next_finished() == ("second", "a", None)
 
 
 def test_a_lone_item_runs_in_this_process_and_still_has_a_time_limit():

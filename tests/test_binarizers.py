@@ -1,6 +1,7 @@
 """What every classical binarizer must do, and what the better ones add."""
 
-from pathlib import Path
+import subprocess
+import sys
 
 import cv2
 import numpy as np
@@ -11,7 +12,6 @@ from ocrprep import binarize, registry
 from ocrprep.evaluation.pixel_metrics import f_measure
 
 pytestmark = pytest.mark.filterwarnings("error")
-SHARED = Path(__file__).parents[2] / "shared" / "data" / "pixels"
 NOISY_BY_DESIGN = ("niblack", "midgray")  # they have no notion of bare paper
 ADAPTIVE = [n for n in CLASSICAL if registry.find("binarizer", n).family != "global" and n not in NOISY_BY_DESIGN]
 ROBUST = ["combined", "xiong", "howe", "mrf", "gradient", "symmetry", "fair", "kmeans", "fcm", "ensemble"]
@@ -97,12 +97,11 @@ def test_yinyang_finds_ink_that_differs_only_in_colour():
     assert score(binarize(page, "yinyang")) > 98
 
 
-@pytest.mark.skipif(not SHARED.is_dir(), reason="needs the DIBCO images")
 @pytest.mark.parametrize(("folder", "otsu"), [("hdibco2016", 86.6), ("dibco2017", 76.5)])
-def test_scores_on_dibco(folder, otsu):
+def test_scores_on_dibco(shared_data, folder, otsu):
     pages = [
         (cv2.imread(path, cv2.IMREAD_GRAYSCALE), cv2.imread(path.with_suffix(".gt.png"), cv2.IMREAD_GRAYSCALE) < 128)
-        for path in sorted((SHARED / folder).glob("*.webp"))
+        for path in sorted((shared_data / "pixels" / folder).glob("*.webp"))
     ]
     scores = {
         name: np.mean([f_measure(truth, binarize(page, name) == 0) for page, truth in pages])
@@ -113,9 +112,23 @@ def test_scores_on_dibco(folder, otsu):
     assert scores["xiong"] >= 88
 
 
-@pytest.mark.parametrize("shape", [(2, 40_000), (8000, 2)])
-@pytest.mark.parametrize("name", ["combined", "curkovic", "gatos"])
-def test_a_long_strip_takes_no_more_memory_than_its_pixels(name, shape):
-    """A square window as long as the strip would take gigabytes."""
-    for window in (None, 100_001):
-        assert binarize(random_gray(shape), name, window=window).shape == shape
+STRIPS_IN_LITTLE_MEMORY = """
+import itertools, os, resource, numpy, ocrprep, ocrprep.runtime
+ocrprep.runtime.limit_threads(1)
+
+def binarize_all(*shapes):
+    for shape, name, window in itertools.product(shapes, ("combined", "curkovic", "gatos"), (None, 100_001)):
+        ocrprep.binarize(numpy.random.default_rng(0).integers(256, size=shape, dtype="u1"), name, window=window)
+
+binarize_all((60, 60), (200, 200))  # libraries and kernels load here
+in_use = int(open("/proc/self/statm").read().split()[0]) * os.sysconf("SC_PAGE_SIZE")
+resource.setrlimit(resource.RLIMIT_AS, (in_use + 48 * 2**20,) * 2)
+binarize_all((2, 40_000), (8000, 2))
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="limits the address space as Linux does")
+def test_a_long_strip_takes_little_memory():
+    """A square window as long as the strip would take gigabytes, inside OpenCV, where only the system can see it."""
+    done = subprocess.run([sys.executable, "-c", STRIPS_IN_LITTLE_MEMORY], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr

@@ -10,13 +10,12 @@ import numpy as np
 import pytest
 from lxml import html
 from PIL import Image
-from samples import SHARED, needs_shared, pages_file, pixels
 from samples import ocrprep as command
+from samples import pages_file, pixels
 
 import ocrprep
 from ocrprep.evaluation import reports
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 TEXTS = {
     "a": "The quick brown fox jumps over\nthe lazy dog near the river bank",
     "=1+1 <i>&": "Pack my box with five dozen jugs\nand carry them down to the harbour",
@@ -107,13 +106,12 @@ PROBE = """<script>addEventListener("load", () => {
 })</script>"""
 
 
-@pytest.mark.skipif(not CHROMIUM, reason="Chromium is not installed")
-def test_the_report_in_a_browser(run, tmp_path):
+def test_the_report_in_a_browser(chromium, run, tmp_path):
     path = tmp_path / "alone.html"
     path.write_bytes((run[0] / "r.html").read_bytes() + PROBE.encode())
     flags = ["--headless", "--no-sandbox", "--disable-gpu", "--window-size=600,800", f"--user-data-dir={tmp_path}/p"]
     offline = ["--disable-background-networking", "--disable-component-update", "--host-resolver-rules=MAP * ~NOTFOUND"]
-    dom = subprocess.check_output([CHROMIUM, *flags, *offline, "--dump-dom", path.as_uri()], timeout=120)
+    dom = subprocess.check_output([chromium, *flags, *offline, "--dump-dom", path.as_uri()], timeout=120)
     assert json.loads(html.fromstring(dom).body.text) == {
         "failed": 1,
         "zooms": [2, 2, 2, 2],
@@ -211,7 +209,6 @@ def test_wrong_calls(tmp_path, options, message):
         ocrprep.evaluate(collection(tmp_path, masks=False), "otsu", **options)
 
 
-@needs_shared
-def test_otsu_has_its_published_f_measure_on_hdibco_2016():
-    evaluation = ocrprep.evaluate(SHARED / "pixels/hdibco2016", "otsu", engine="none")
+def test_otsu_has_its_published_f_measure_on_hdibco_2016(shared_data):
+    evaluation = ocrprep.evaluate(shared_data / "pixels/hdibco2016", "otsu", engine="none")
     assert round(evaluation.best.means["f_measure"], 1) == 86.6

@@ -1,5 +1,4 @@
 import math
-from pathlib import Path
 
 import cv2
 import numpy as np
@@ -12,15 +11,14 @@ from ocrprep.evaluation.pixel_metrics import METRICS, pixel_metrics
 from ocrprep.evaluation.pixel_metrics_weights import read_weights, skeleton, stroke_weights
 
 pytestmark = pytest.mark.filterwarnings("error")
-SHARED = Path(__file__).parents[2] / "shared" / "data" / "metrics"
 
 
-@pytest.mark.skipif(not SHARED.is_dir(), reason="needs Doxa's test images")
-def test_the_reference_pair():
+def test_the_reference_pair(shared_data):
+    folder = shared_data / "metrics"
     truth, found = (
-        cv2.imread(SHARED / name, cv2.IMREAD_GRAYSCALE) < 128 for name in ("groundtruth.png", "sauvola.png")
+        cv2.imread(folder / name, cv2.IMREAD_GRAYSCALE) < 128 for name in ("groundtruth.png", "sauvola.png")
     )
-    weights = read_weights(SHARED / "recall-weights.dat.gz", SHARED / "precision-weights.dat.gz", truth.shape)
+    weights = read_weights(folder / "recall-weights.dat.gz", folder / "precision-weights.dat.gz", truth.shape)
     expected = {"accuracy": 97.671, "f_measure": 93.204, "recall": 91.381, "precision": 95.103, "psnr": 16.329}
     expected |= {"nrm": 0.048, "mcc": 0.918, "drd": 1.9519, "weighted_pseudo_f": 93.393}
     assert pixel_metrics(truth, found, weights, expected) == pytest.approx(expected, abs=1e-3)

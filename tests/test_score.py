@@ -10,22 +10,17 @@ import pytest
 from PIL import Image
 
 import ocrprep
-from ocrprep.commands import main
 
-METRICS = Path(__file__).parents[2] / "shared/data/metrics"
 TRUTH = np.zeros((32, 32), bool)
 TRUTH[8:18, 8:18] = True
 HALF = TRUTH & (np.arange(32) < 13)
 
 
 @pytest.fixture
-def score(capsys, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
+def score(run_main):
     def run(*arguments):
-        with pytest.raises(SystemExit) as end:
-            main(["score", *map(str, arguments)])
-        return (end.value.code, *capsys.readouterr())
+        status, output, messages = run_main("score", *arguments)
+        return status, output.decode(), messages
 
     return run
 
@@ -104,9 +99,9 @@ def test_mistakes_get_one_line(score, arguments, status, message):
     assert Path("mine.csv").read_text() == "kept"
 
 
-@pytest.mark.skipif(not METRICS.is_dir(), reason="needs the shared reference masks")
-def test_the_reference_masks_with_dibco_weights(score):
-    weights = [METRICS / f"{name}-weights.dat.gz" for name in ("recall", "precision")]
-    out = score(METRICS / "groundtruth.png", METRICS / "sauvola.png", "--weights", *weights, "--format", "json")[1]
+def test_the_reference_masks_with_dibco_weights(score, shared_data):
+    folder = shared_data / "metrics"
+    weights = [folder / f"{name}-weights.dat.gz" for name in ("recall", "precision")]
+    out = score(folder / "groundtruth.png", folder / "sauvola.png", "--weights", *weights, "--format", "json")[1]
     means = json.loads(out)["mean"]
     assert [means["f_measure"], means["weighted_pseudo_f"]] == pytest.approx([93.204, 93.393], abs=0.001)
