@@ -61,6 +61,8 @@ def test_a_model_reads(stored, name):
 
 
 def test_a_model_brings_its_language_model(stored):
-    plain, tuned = (language_of(open_model(stored / name, "recogniser")) for name in ("digits-model", "tuned-model"))
+    plain, tuned = (
+        language_of(open_model(stored / name, "recogniser")).cost for name in ("digits-model", "tuned-model")
+    )
     assert tuned("2048 ", "7") < plain("2048 ", "7") - 0.5  # it was counted on groups of digits
     assert tuned("2048 ", "t") > plain("2048 ", "t") + 0.5
