@@ -12,6 +12,7 @@ from ocrprep.evaluation.text_metrics import (
     character_error_rate,
     confusions,
     per_character,
+    pooled_character_error_rate,
     text_metrics,
     word_error_rate,
 )
@@ -83,3 +84,9 @@ def test_alignment_keeps_both_texts_and_has_the_fewest_edits():
         assert ["".join(side) for side in zip(*pairs, strict=True)] == [truth, found]
         edits = sum(left != right for left, right in pairs)
         assert 100 * edits / len(characters(truth)) == character_error_rate(truth, found)
+
+
+def test_pooled_error_weighs_each_line_by_its_length():
+    pairs = [("é", "e"), ("nine more", "nine more"), ("", "x")]
+    assert pooled_character_error_rate(pairs) == 20
+    assert pooled_character_error_rate([]) == 0

@@ -57,11 +57,20 @@ def character_error_rate(truth: str, found: str, fold: str = "none") -> float:
     >>> character_error_rate("Schloſs", "Schloss", fold="long-s"), character_error_rate("page", "pace")
     (0.0, 25.0)
     """
-    return _error_rate(characters(folded(truth, fold)), characters(folded(found, fold)))
+    return pooled_character_error_rate([(truth, found)], fold)
+
+
+def pooled_character_error_rate(pairs: Iterable[Pair], fold: str = "none") -> float:
+    """The edits in all pairs of texts over the length of all their truths, so that a long line counts for more.
+
+    >>> pooled_character_error_rate([("a", "o"), ("longer", "longer"), ("one", "one")])
+    10.0
+    """
+    return _error_rate([characters(folded(text, fold)) for text in pair] for pair in pairs)
 
 
 def word_error_rate(truth: str, found: str, fold: str = "none") -> float:
-    return _error_rate(words(folded(truth, fold)), words(folded(found, fold)))
+    return _error_rate([[words(folded(text, fold)) for text in (truth, found)]])
 
 
 def bag_of_words_error(truth: str, found: str, fold: str = "none") -> float:
@@ -125,8 +134,12 @@ def per_character(pairs: Iterable[Pair]) -> dict[str, CharacterCounts]:
     return dict(sorted(counts.items(), key=lambda item: -item[1].truth))
 
 
-def _error_rate(truth: Sequence[str], found: Sequence[str]) -> float:
-    return _rate(Levenshtein.distance(*_numbered(truth, found), score_hint=_FEW_EDITS), len(truth))
+def _error_rate(pairs: Iterable[Sequence[Sequence[str]]]) -> float:
+    edits = length = 0
+    for truth, found in pairs:
+        edits += Levenshtein.distance(*_numbered(truth, found), score_hint=_FEW_EDITS)
+        length += len(truth)
+    return _rate(edits, length)
 
 
 def _rate(edits: int, length: int) -> float:
