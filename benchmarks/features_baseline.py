@@ -19,12 +19,12 @@ from sklearn.preprocessing import StandardScaler
 
 from ocrprep.arrays import Array
 from ocrprep.engines.cnn import Recogniser
-from ocrprep.engines.decoding import probabilities
 from ocrprep.groundtruth.pairing import find_samples
 from ocrprep.layout.ink import strip_ink
 from ocrprep.layout.textline import FRAME
 from ocrprep.settings import Settings
 from ocrprep.synthesis.lines import LineSample
+from ocrprep.training.ctc import forced_frames
 from ocrprep.training.holdout import hold_out, spread
 from ocrprep.training.line_data import harvest
 
@@ -47,27 +47,14 @@ def window_features(ink: Array, column: int) -> list[float]:
     return [*densities, *moments, *contours, np.diff(window, axis=0).sum(), np.diff(window, axis=1).sum()]
 
 
-def character_frames(chances: Array, codes: list[int]) -> list[int]:
-    """The frames, in order, at which the characters are together most likely."""
-    best = np.zeros(len(chances))
-    tables = []
-    for code in codes:
-        tables.append(np.log(chances[:, code] + 1e-9) + best)
-        best = np.append(-np.inf, np.maximum.accumulate(tables[-1])[:-1])
-    frames = [len(chances)]
-    for table in reversed(tables):
-        frames.append(int(table[: max(frames[-1], 1)].argmax()))
-    return frames[:0:-1]
-
-
 def examples(lines: list[LineSample], recogniser: Recogniser) -> tuple[dict[str, list[Array]], list[str]]:
     features: dict[str, list[Array]] = {"26 features": [], "26 features, 3 windows": [], "CNN features": []}
     characters: list[str] = []
     for sample in (line for line in lines if set(line.text) <= set(recogniser.alphabet)):
         ink = strip_ink(sample.line.cut(sample.image, recogniser.shape), recogniser.shape)
         codes = [recogniser.alphabet.index(character) + 1 for character in sample.text]
-        learned = recogniser.run(ink, "features")
-        for frame in character_frames(probabilities(recogniser.run(ink)), codes):
+        learned = recogniser.network.run(ink, "features")
+        for frame in forced_frames(np.array(codes), recogniser.network.probabilities(ink))[0].astype(int):
             windows = np.array([window_features(ink, frame * FRAME + FRAME // 2 + step) for step in (-6, 0, 6)])
             for rows, row in zip(features.values(), (windows[1], windows.ravel(), learned[frame]), strict=True):
                 rows.append(row)

@@ -7,8 +7,10 @@ from typing import Any
 
 from ocrprep.errors import InputError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 GRAPH, WEIGHTS, DESCRIPTION = "model.onnx", "model.weights.h5", "model.json"
+RECIPE = "recipe.toml"
+DEEP_GRAPH = "deep.onnx"  # a recogniser's later blocks, which a clear line skips
 
 
 @dataclass(frozen=True)
@@ -50,3 +52,14 @@ def open_model(path: str | Path | None, kind: str, needs: str = GRAPH) -> ModelF
     if not (folder / needs).is_file():
         raise InputError(f"{folder}: {needs} is missing")
     return ModelFolder(folder, description)
+
+
+def is_model(folder: Path) -> bool:
+    """Whether the folder holds a model of any kind."""
+    try:
+        description = json.loads((folder / DESCRIPTION).read_bytes())
+        return {"kind", "format_version"} <= set(description) and any(
+            (folder / x).is_file() for x in (GRAPH, "keys.npy")
+        )
+    except (OSError, ValueError, TypeError):
+        return False

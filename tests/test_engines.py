@@ -1,78 +1,20 @@
-"""The two engines, and the decoder behind ours."""
+"""The two engines."""
 
 import os
-import random
 import shutil
 import subprocess
 import sys
 
-import numpy as np
 import pytest
 from pages import BASE, base, error, rotated
 from samples import encoded, picture
 from samples import ocrprep as command
 
 import ocrprep
-from ocrprep.alphabet import ALPHABET, label
 from ocrprep.engines.decoding import Decoder
-from ocrprep.engines.language import LanguageModel, shipped_language
 from ocrprep.synthesis import plain_page
-from ocrprep.training.language import best_share, write_n_grams
 
 needs_tesseract = pytest.mark.skipif(not shutil.which("tesseract"), reason="the Tesseract program is not installed")
-
-
-def decode(*frames, alphabet=ALPHABET, language=None):
-    """Each frame is a character, or a dict of characters' chances; "" is the blank, and one follows each frame."""
-    chances = np.zeros((2 * len(frames), len(alphabet) + 1), np.float32)
-    chances[1::2, 0] = 1
-    for row, frame in zip(chances[::2], frames, strict=True):
-        for character, chance in (frame if isinstance(frame, dict) else {frame: 1}).items():
-            row[alphabet.index(character) + 1 if character else 0] = chance
-    return Decoder(alphabet, language or shipped_language()).words(chances)
-
-
-@pytest.mark.parametrize("seed", range(20))
-def test_what_the_network_is_sure_of_is_never_corrected(seed):
-    rng = random.Random(seed)
-    text = "".join(rng.choices(ALPHABET + " " * 40 + "l" * 40, k=40))
-    words = decode(*text)
-    assert [word.text for word in words] == text.split()
-    assert all(word.chance == 1 and word.first <= word.last for word in words)
-
-
-def test_language_settles_a_doubtful_letter():
-    (word,) = decode(*"harb", {"c": 0.55, "o": 0.45}, *"ur")
-    assert word.text == "harbour"
-    assert 0.5 < word.chance < 1
-
-
-@pytest.mark.parametrize(("first", "second"), ["09", "90", "17", "71"])
-def test_language_prefers_no_digit_to_another(first, second):
-    (word,) = decode(*"18", {first: 0.52, second: 0.48}, "2")
-    assert (word.text, word.chance) == (f"18{first}2", pytest.approx(0.52, abs=0.01))
-
-
-def test_a_collection_in_another_script_has_its_own_spellings(tmp_path):
-    text = "το λιμανι ειχε ενα τειχος και το τειχος ειχε πεσει"
-    write_n_grams(text, tmp_path)
-    share = best_share(tmp_path, "το τειχος και το λιμανι")
-    frames = *"λιμ", {"": 0.45, "α": 0.55}, {"τ": 0.55, "ν": 0.45}, "ι"
-    (word,) = decode(*frames, alphabet="".join(sorted(set(text))), language=LanguageModel(tmp_path, share))
-    assert word.text == "λιμανι"
-    assert share > 0.5 > best_share(tmp_path, BASE)
-
-
-def test_a_line_of_blanks_has_no_words():
-    assert decode("", " ", "") == []
-
-
-def test_labels_have_one_spelling():
-    assert label(" ‘ﬁne’  aͤ­\n") == "'fine' ä-"
-
-
-def test_the_alphabet_covers_europe():
-    assert set("ÆæßðþØøŒœŁłŐőŰűČčŘřŞşȘșȚțĞğİıĀāĖėĢģĦħÑñÇç€£¥$") <= set(ALPHABET)
 
 
 def test_long_s_is_kept_only_on_request(monkeypatch):

@@ -4,6 +4,7 @@ import json
 import os
 import random
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -74,7 +75,9 @@ def test_a_tiny_model_is_trained_from_nothing_exported_and_reads(tmp_path):
     from_keras = network.predict_on_batch(ink[None, :, :, None])
     session = onnxruntime.InferenceSession(float_graph(network).SerializeToString())
     np.testing.assert_allclose(session.run(["output"], {"input": ink[None, :, :, None]})[0], from_keras, atol=1e-3)
-    assert best_path(recogniser.run(ink), recogniser.alphabet) == best_path(from_keras[0, 0], recogniser.alphabet)
+    assert best_path(recogniser.network.run(ink, "output"), recogniser.alphabet) == best_path(
+        from_keras[0, 0], recogniser.alphabet
+    )
 
 
 def test_a_model_of_the_first_release_reads_and_can_be_tuned(tmp_path):
@@ -94,24 +97,23 @@ def test_training_on_another_back_end(tmp_path):
 def test_fine_tuning_adds_characters_resumes_and_spares_the_old_model(tmp_path):
     for index, text in enumerate(PARAGRAPHS):
         text = wrapped(text)
-        save(tmp_path / "pages" / f"{index}.png", plain_page(text, 28), text.replace("w", "ω"))
+        save(tmp_path / "pages" / f"{index}.png", plain_page(text, 28), text.replace("w", "ƕ"))
     model, checkpoint = tmp_path / "model", tmp_path / "model.checkpoint.npz"
-    model.mkdir()
-    (model / "model.json").write_text("an earlier model")
+    earlier = tree(shutil.copytree(Path(__file__).parent / "stored" / "digits-model", model))
     arguments = ["train", tmp_path / "pages", "-o", model, "--minutes", "2"]
     with subprocess.Popen([*COMMAND, *arguments], stderr=subprocess.DEVNULL) as process:
         while not checkpoint.exists() and process.poll() is None:
             time.sleep(0.1)
         process.send_signal(signal.SIGKILL)
-    assert tree(model) == {"model.json": b"an earlier model"}
+    assert tree(model) == earlier
 
     done = command(*arguments)
     assert done.returncode == 0
-    for message in ("Resuming", "New characters: ω", "Aligned the text with 12 of 12 lines", "whole pages"):
+    for message in ("Resuming", "New characters: ƕ", "Aligned the text with 12 of 12 lines", "whole pages"):
         assert message in done.stderr
     assert float(re.search(r"([\d.]+)% before", done.stdout.decode())[1]) < 6  # only the new letter was wrong
-    assert tree(tmp_path / "model.previous-1") == {"model.json": b"an earlier model"}
-    assert "ω" in ocrprep.read(base(), model=model).text
+    assert tree(tmp_path / "model.previous-1") == earlier
+    assert "ƕ" in ocrprep.read(base(), model=model).text
 
 
 @pytest.mark.parametrize(
@@ -192,10 +194,23 @@ def test_what_is_held_out_is_never_trained_on(works, unit):
     assert not sides[0] & sides[1]
 
 
-def test_a_folder_that_is_no_model_is_not_replaced(tmp_path):
-    (tmp_path / "notes.txt").write_text("mine")
+@pytest.mark.parametrize(
+    "files",
+    [{"notes.txt": b"mine"}, {"model.json": b'{"format": "layers-model"}', "model.onnx": b""}, {"model.json": b"[1"}],
+)
+def test_a_folder_that_is_no_model_is_not_replaced(tmp_path, files):
+    for name, data in files.items():
+        (tmp_path / name).write_bytes(data)
     done = command("train", "-o", tmp_path)
-    assert (done.returncode, tree(tmp_path)) == (2, {"notes.txt": b"mine"})
+    assert (done.returncode, tree(tmp_path)) == (2, files)
+
+
+@pytest.mark.parametrize("suffix", [".page.xml", ".alto.xml"])
+def test_our_own_uncorrected_output_is_no_ground_truth(tmp_path, suffix):
+    path = save(tmp_path / "page.png", base())
+    ocrprep.save(ocrprep.read(path), path.with_suffix(suffix))
+    with pytest.raises(ocrprep.InputError, match="nobody has corrected"):
+        harvested(tmp_path)
 
 
 def test_without_the_extra_it_says_how_to_install_it(tmp_path):

@@ -1,12 +1,14 @@
 """ocrprep train"""
 
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
 from ocrprep.commands import options
+from ocrprep.errors import UsageError
 
 _USES = {
     "text": "ocrprep run PAGE --model {}",
@@ -43,26 +45,39 @@ def train(
         Option("--synthetic", metavar="SHARE", help="Of all samples.  [default: 0.5 with --fonts, else 0]"),
     ] = None,
     rate: Annotated[float | None, Option("--rate", min=0, metavar="RATE", help="The highest learning rate.")] = None,
+    recipe: Annotated[
+        Path | None, Option("--recipe", metavar="FILE", help="Follow a recipe, as for the shipped recogniser.")
+    ] = None,
+    data: Annotated[Path | None, Option("--data", metavar="FOLDER", help="Where the recipe's sources lie.")] = None,
     device: options.Device = "auto",
 ) -> None:
     """Teach a model your own collection."""
     from ocrprep.training import run
 
-    result = run.train(
-        folders or [],
-        output,
-        say=lambda message: print(message, file=sys.stderr),
-        task=task,
-        minutes=minutes,
-        base=base,
-        from_scratch=from_scratch,
-        size=size,
-        synthetic=synthetic,
-        fonts=fonts or (),
-        corpus=corpus or (),
-        rate=rate,
-        device=device,
-    )
+    say = partial(print, file=sys.stderr)
+    if recipe or data:
+        decided = folders, minutes != 10, task != "text", from_scratch, size != "standard", fonts, corpus, rate
+        if not (recipe and data) or any(decided) or synthetic is not None:
+            raise UsageError("--recipe needs --data, and takes no other options than -o, --base and --device")
+        result = run.train_recipe(recipe, data, output, base=base, device=device, say=say)
+    else:
+        result = run.train(
+            folders or [],
+            output,
+            say=say,
+            task=task,
+            minutes=minutes,
+            base=base,
+            from_scratch=from_scratch,
+            size=size,
+            synthetic=synthetic,
+            fonts=fonts or (),
+            corpus=corpus or (),
+            rate=rate,
+            device=device,
+        )
+    if result is None:
+        return
     print(result.summary)
     print(
         "Use it with:", _USES.get(task, f"ocrprep binarize PAGE -o OUT.png --method {task}:model={{}}").format(output)

@@ -1,46 +1,50 @@
 """Our own recogniser: a CNN that slides along a line."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
+from ocrprep.alphabet import plain_note_marks
 from ocrprep.arrays import Array, Gray
-from ocrprep.engines.decoding import Decoder, probabilities
+from ocrprep.engines.decoding import QUICK, THOROUGH, Decoder, best_path
 from ocrprep.engines.language import language_of
+from ocrprep.engines.network import LineNetwork
+from ocrprep.engines.spelling import OwnWords, Spelling
+from ocrprep.engines.style import PageStyle, page_style
 from ocrprep.engines.words import DOUBTFUL, placed, surer
 from ocrprep.layout.ink import looks_condensed, looks_inverted, looks_solid, strip_ink
-from ocrprep.layout.reading import Reading
-from ocrprep.layout.textline import FRAME, StripShape, TextLine, usual_size, whole_frames
+from ocrprep.layout.reading import Reading, ReadWord
+from ocrprep.layout.textline import StripShape, TextLine, usual_size
 from ocrprep.modelfolder import open_model
 from ocrprep.parallel import parallel_map
-from ocrprep.runtime import open_session
+from ocrprep.scripts import spelled
 
 _HARD = 0.96  # a line with less clarity, such as handwriting, is doubtful throughout
 _HEIGHTS = (0.86, 1.15)  # at which a hard line is read again
-_NARROWEST = 96  # columns; in training, paper follows every shorter line
 _LONE = 1.6  # a line no longer than this many sizes is one character, or two
-_TRUST = (0.38, 0.7)  # the language model's say on a clear line, and at most
+_LANGUAGE_WEIGHT = (0.38, 0.7)  # on a clear line, and at most
+_STYLE_LINES = 40  # from which a page's style is settled
 
 
 @dataclass(frozen=True)
-class _Look:
-    """A line's ink in one shape, and each frame's chances."""
+class _Scored:
+    """A line's ink in one shape, and each frame's probabilities."""
 
     line: TextLine
     shape: StripShape
     ink: Array
-    chances: Array
+    probabilities: Array
     inverted: bool
 
     @cached_property
     def _peaks(self) -> Array:
-        """The chance of each character on the likeliest path."""
-        classes = self.chances.argmax(axis=1)
+        """The probability of each character on the likeliest path."""
+        classes = self.probabilities.argmax(axis=1)
         starts = np.flatnonzero(np.diff(classes, prepend=-1))
-        return np.maximum.reduceat(self.chances[np.arange(len(classes)), classes], starts)[classes[starts] > 0]
+        return np.maximum.reduceat(self.probabilities[np.arange(len(classes)), classes], starts)[classes[starts] > 0]
 
     @property
     def clarity(self) -> float:
@@ -57,20 +61,41 @@ class _Look:
 
 
 class Recogniser:
-    """A `hasty` one takes no second look at doubtful text, which is enough to tell where the text is."""
+    """A `hasty` one reads doubtful text only once, which is enough to tell where the text is.
 
-    def __init__(self, model: str | Path | None = None, device: str = "auto", hasty: bool = False) -> None:
+    `languages` and `words` are hints: codes such as "pol", and names or terms that may stand on the pages.
+    """
+
+    def __init__(
+        self,
+        model: str | Path | None = None,
+        device: str = "auto",
+        hasty: bool = False,
+        languages: Sequence[str] = (),
+        words: Collection[str] = (),
+    ) -> None:
         folder, self._hasty = open_model(model, "recogniser"), hasty
         self.alphabet: str = folder.description["alphabet"]
         self.shape = StripShape(**folder.description["strip"])
-        self._decoder = Decoder(self.alphabet, language_of(folder))
-        self._session = open_session(folder.graph, device, threads=1)  # lines, not layers, are spread over the cores
+        self.network = LineNetwork(folder.path, device)
+        self._reads_shapes = bool(folder.description.get("shapes"))
+        self._cost, self._hints, self._own_words = language_of(folder), languages, OwnWords(words)
         # With no letter beside it, a ring is more likely a zero, and a stroke a one.
         self._lone_prior = np.array([1, *(0.1 if character in "oOl" else 1 for character in self.alphabet)], np.float32)
 
     def read(self, gray: Gray, lines: Sequence[TextLine]) -> list[Reading]:
+        """The lines of one call share a style, so give a page's lines together."""
         large = 1.5 * usual_size(lines) if lines else 0
-        return parallel_map(lambda line: self._read_line(gray, line, line.size > large), lines)
+
+        def scored(line: TextLine) -> _Scored:
+            return self._either_way(gray, line, drop_capital=line.size > large and line.length < _LONE * line.size)
+
+        sample = lines[:: len(lines) // _STYLE_LINES + 1]
+        first = dict(zip(sample, parallel_map(scored, sample), strict=True))
+        texts = [best_path(each.probabilities, self.alphabet) for each in first.values() if each.clarity > 0.6]
+        style = page_style(texts, self.alphabet, self._hints)
+        decoder = Decoder(self.alphabet, Spelling(self._cost, style.language_shares, self._own_words))
+        return parallel_map(lambda line: self._read_line(gray, first.get(line) or scored(line), decoder, style), lines)
 
     def is_backwards(self, gray: Gray, lines: Sequence[TextLine]) -> bool:
         longest = sorted(lines, key=lambda line: -line.length / line.size)[: max(6, len(lines) // 2)]
@@ -79,71 +104,83 @@ class Recogniser:
         return forwards > 0.03 and self._doubt(gray, [line.reversed() for line in sample]) < 0.7 * forwards - 0.01
 
     def _doubt(self, gray: Gray, lines: Sequence[TextLine]) -> float:
-        clarities = parallel_map(lambda line: self._first_look(gray, line).clarity, lines)
+        clarities = parallel_map(lambda line: self._either_way(gray, line).clarity, lines)
         return 1 - float(np.mean(clarities)) if lines else 0.0
 
-    def run(self, ink: Array, output: str = "output") -> Array:
-        """A row for each frame of a strip: scores for the blank and each character, or the `features` behind them."""
-        frames = ink.shape[1] // FRAME
-        ink = (
-            whole_frames(ink) if frames * FRAME >= _NARROWEST else np.pad(ink, [(0, 0), (0, _NARROWEST - ink.shape[1])])
-        )
-        return self._session.run([output], {"input": ink[None, :, :, None]})[0][0, 0, :frames]
+    def _read_line(self, gray: Gray, scored: _Scored, decoder: Decoder, style: PageStyle) -> Reading:
+        line = scored.line
+        if scored.clarity < 0.98 and scored.is_crowded:
+            wider = self._again(gray, line, replace(self.shape, stretch=1.5 * self.shape.stretch), scored.inverted)
+            scored = max(scored, wider, key=lambda each: each.sure_characters)
+        clarity, hard = scored.clarity, 0.4 < scored.clarity < _HARD
+        once = self._hasty or line.length < _LONE * line.size
+        weight = 0 if once else min(_LANGUAGE_WEIGHT[0] + 1 - clarity, _LANGUAGE_WEIGHT[1])
+        decoder = replace(decoder, weight=weight, effort=THOROUGH if hard and not once else QUICK)
+        words = _words(self._averaged(gray, scored) if hard and not once else scored, decoder, style)
+        if clarity >= _HARD and not once:
+            words = self._with_doubts_read_larger(gray, scored, words, decoder, style)
+        if self._reads_shapes:
+            texts = plain_note_marks(spelled(" ".join(word.text for word in words), style.script, style.languages))
+            words = [word._replace(text=text) for word, text in zip(words, texts.split(), strict=True)]
+        return Reading(line, words, clarity)
 
-    def _read_line(self, gray: Gray, line: TextLine, large: bool) -> Reading:
-        look = self._first_look(gray, line, drop_capital=large and line.length < _LONE * line.size)
-        if look.clarity < 0.98 and look.is_crowded:
-            wider = self._look(gray, line, replace(self.shape, stretch=1.5 * self.shape.stretch), look.inverted)
-            look = max(look, wider, key=lambda look: look.sure_characters)
-        if self._hasty or line.length < _LONE * line.size:
-            return self._reading(look, trust=0)
-        if 0.4 < look.clarity < _HARD:
-            return self._reading(self._averaged(gray, look), clarity=look.clarity)
-        return self._with_closer_look(gray, look)
+    def _averaged(self, gray: Gray, scored: _Scored) -> _Scored:
+        """Test-time augmentation: the mean over other heights, whose frames stay in the same places."""
+        shape = scored.shape
+        shapes = (replace(shape, body=by * shape.body, stretch=shape.stretch / by) for by in _HEIGHTS)
+        views = [scored, *(self._again(gray, scored.line, other, scored.inverted) for other in shapes)]
+        frames = min(len(view.probabilities) for view in views)
+        return replace(scored, probabilities=np.mean([view.probabilities[:frames] for view in views], axis=0))
 
-    def _averaged(self, gray: Gray, look: _Look) -> _Look:
-        """The mean of looks at other heights, whose frames stay in the same places."""
-        shapes = (replace(look.shape, body=by * look.shape.body, stretch=look.shape.stretch / by) for by in _HEIGHTS)
-        views = [look.chances, *(self._look(gray, look.line, shape, look.inverted).chances for shape in shapes)]
-        frames = min(map(len, views))
-        return replace(look, chances=np.mean([view[:frames] for view in views], axis=0))
-
-    def _with_closer_look(self, gray: Gray, look: _Look) -> Reading:
-        """The reading, with its doubtful words read once more, larger."""
-        reading, line = self._reading(look), look.line
-        words = reading.words
-        doubtful = [place for place, word in enumerate(words) if word.confidence < DOUBTFUL]
-        if not doubtful or look.clarity < _HARD:
-            return reading
+    def _with_doubts_read_larger(
+        self, gray: Gray, scored: _Scored, words: list[ReadWord], decoder: Decoder, style: PageStyle
+    ) -> list[ReadWord]:
+        doubtful, line = [place for place, word in enumerate(words) if word.confidence < DOUBTFUL], scored.line
+        if not doubtful:
+            return words
         first, last = max(doubtful[0] - 1, 0), min(doubtful[-1] + 1, len(words) - 1)
         start, end = words[first].start if first else 0, words[last].end if last < len(words) - 1 else line.length
-        larger = replace(look.shape, body=1.13 * look.shape.body)
-        closer = self._reading(self._look(gray, line.part(start, max(end, start + 1)), larger, look.inverted))
-        again = [word._replace(start=word.start + start, end=word.end + start) for word in closer.words]
-        return replace(reading, words=surer(words, again))
+        larger = replace(scored.shape, body=1.13 * scored.shape.body)
+        again = _words(
+            self._again(gray, line.part(start, max(end, start + 1)), larger, scored.inverted), decoder, style
+        )
+        return surer(words, [word._replace(start=word.start + start, end=word.end + start) for word in again])
 
-    def _reading(self, look: _Look, trust: float | None = None, clarity: float | None = None) -> Reading:
-        clarity = clarity or look.clarity
-        decoder = self._decoder.trusting(min(_TRUST[0] + 1 - clarity, _TRUST[1]) if trust is None else trust)
-        return Reading(look.line, placed(decoder.words(look.chances), look.line, look.ink, look.shape), clarity)
-
-    def _first_look(self, gray: Gray, line: TextLine, drop_capital: bool = False) -> _Look:
+    def _either_way(self, gray: Gray, line: TextLine, drop_capital: bool = False) -> _Scored:
         """A line that may be white on black is tried both ways."""
         strip = line.cut(gray, self.shape)
         in_doubt = looks_inverted(strip, self.shape) or looks_solid(strip, self.shape)
-        looks = [self._seen(strip, line, self.shape, way, drop_capital) for way in (False, True)[: 1 + in_doubt]]
-        return max(looks, key=lambda look: look.sure_characters)
+        ways = [self._scored(strip, line, self.shape, way, drop_capital) for way in (False, True)[: 1 + in_doubt]]
+        return max(ways, key=lambda each: each.sure_characters)
 
-    def _look(self, gray: Gray, line: TextLine, shape: StripShape, inverted: bool) -> _Look:
-        return self._seen(line.cut(gray, shape), line, shape, inverted)
+    def _again(self, gray: Gray, line: TextLine, shape: StripShape, inverted: bool) -> _Scored:
+        return self._scored(line.cut(gray, shape), line, shape, inverted, may_exit=False)
 
-    def _seen(
-        self, strip: Gray, line: TextLine, shape: StripShape, inverted: bool, drop_capital: bool = False
-    ) -> _Look:
+    def _scored(
+        self,
+        strip: Gray,
+        line: TextLine,
+        shape: StripShape,
+        inverted: bool,
+        drop_capital: bool = False,
+        may_exit: bool = True,
+    ) -> _Scored:
         ink = strip_ink(255 - strip if inverted else strip, shape)
         if drop_capital:  # other lines stand close beside it
             ink[:, : round(shape.margin) - 1] = ink[:, 1 - round(shape.margin) :] = 0
-        scores = self.run(ink)
+        probabilities = self.network.probabilities(ink, may_exit)
         if line.length < _LONE * line.size and not drop_capital:
-            scores += np.log(self._lone_prior)
-        return _Look(line, shape, ink, probabilities(scores), inverted)
+            probabilities = _weighted(probabilities, self._lone_prior)
+        return _Scored(line, shape, ink, probabilities, inverted)
+
+
+def _words(scored: _Scored, decoder: Decoder, style: PageStyle) -> list[ReadWord]:
+    return placed(decoder.words(_weighted(scored.probabilities, style.prior)), scored.line, scored.ink, scored.shape)
+
+
+def _weighted(probabilities: Array, prior: Array) -> Array:
+    """With a prior on which character a frame holds. Whether it holds one stays as it is."""
+    weighted = probabilities * prior
+    weighted *= ((1 - probabilities[:, 0]) / (weighted[:, 1:].sum(axis=1) + 1e-12))[:, None]
+    weighted[:, 0] = probabilities[:, 0]
+    return weighted

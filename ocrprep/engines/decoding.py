@@ -2,35 +2,42 @@
 
 import math
 from collections import defaultdict
-from copy import copy
+from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ocrprep.arrays import Array
-from ocrprep.engines.language import LanguageModel, extended, symbol
+from ocrprep.engines.language import ORDER
+from ocrprep.engines.spelling import Spelling
 
-_SURE, _WORTH_TRYING = 0.95, 0.01  # chances in one frame
-_BEAM, _BEAM_DEPTH = 6, 2e-3  # how many spellings are followed, and how much less likely than the best they may be
-_ODD_CASE = 0.25  # the prior of a capital after a small letter, or of a small letter after two capitals
+_SURE = 0.95  # a word or a space at least this probable is taken as it comes
 _CAPITAL = 0.5  # the prior of a capital in the middle of a sentence
-_HIGHEST_COST = 6.5  # no letter is ruled out
 
-# A spelling in the beam is a list, for speed: its chance on paths that end in a blank and in its last character,
-# its prior, the language model's context, and its characters' frames.
+# A spelling in the beam is a list, for speed: its probability on paths that end in a blank and in its last
+# character, its prior, and its characters' frames. Its key begins with the text before it.
 Beam = dict[str, list[Any]]
 Choices = list[tuple[str, float]]
+
+
+class Effort(NamedTuple):
+    width: int  # how many spellings are followed
+    depth: float  # how much less probable than the best they may be
+    least: float  # the probability in one frame from which a character is tried
+
+
+QUICK, THOROUGH = Effort(6, 2e-3, 0.01), Effort(12, 1e-3, 0.003)
 
 
 class Decoded(NamedTuple):
     text: str
     first: int  # the frames of its first and last characters
     last: int
-    chance: float  # that it is right
+    probability: float  # that it is right
 
 
-def probabilities(scores: Array) -> Array:
+def softmax(scores: Array) -> Array:
     odds = np.exp(scores - scores.max(axis=1, keepdims=True))
     return odds / odds.sum(axis=1, keepdims=True)
 
@@ -42,98 +49,95 @@ def best_path(scores: Array, alphabet: str) -> str:
     return " ".join("".join(alphabet[code - 1] for code in kept).split())
 
 
+@dataclass(frozen=True)
 class Decoder:
     """Takes a word as it comes where the network is sure of it, and searches among the likely spellings where not."""
 
-    def __init__(self, alphabet: str, language: LanguageModel, weight: float = 0.3, usual_cost: float = 3.0) -> None:
-        self._characters, self._space = ["", *alphabet], alphabet.index(" ") + 1
-        self._symbols = {character: symbol(character) for character in alphabet}
-        self._language, self._weight, self._usual_cost = language, weight, usual_cost
+    alphabet: str
+    spelling: Spelling
+    weight: float = 0.3  # of language, beside the network's 1
+    effort: Effort = QUICK
 
-    def trusting(self, weight: float) -> "Decoder":
-        """A copy that gives the language model this much say."""
-        other = copy(self)
-        other._weight = weight
-        return other
-
-    def words(self, chances: Array) -> list[Decoded]:
-        options: list[Choices] = [[] for _ in chances]
-        frames, codes = np.divmod(np.flatnonzero(chances > _WORTH_TRYING), chances.shape[1])
-        for frame, code, chance in zip(frames.tolist(), codes.tolist(), chances[frames, codes].tolist(), strict=True):
-            options[frame].append((self._characters[code], chance))
-        spaces = chances[:, self._space]
+    def words(self, probabilities: Array) -> list[Decoded]:
+        characters, options = ["", *self.alphabet], [Choices() for _ in probabilities]
+        frames, codes = np.divmod(np.flatnonzero(probabilities > self.effort.least), probabilities.shape[1])
+        tried = probabilities[frames, codes]
+        for frame, code, probability in zip(frames.tolist(), codes.tolist(), tried.tolist(), strict=True):
+            options[frame].append((characters[code], probability))
+        spaces = probabilities[:, characters.index(" ")]
+        empty = spaces + probabilities[:, 0]
         nearby = np.convolve(spaces, [1, 1, 1], "same")[: len(spaces)]  # a space may be spread over some frames
-        cuts = np.flatnonzero((spaces > 0.3) & (nearby > _SURE) & (spaces + chances[:, 0] > 0.9)).tolist()
+        cuts = np.flatnonzero((spaces > 0.3) & (nearby > _SURE) & (empty > 0.9)).tolist()
+        parted, mass = [*np.minimum(nearby, 1).tolist(), 1.0], np.bincount(frames, tried, len(spaces)).tolist()
         words: list[Decoded] = []
-        for before, after in pairwise([-1, *cuts, len(chances)]):
-            span = _trimmed(options, before + 1, after)
-            if span:
-                previous = words[-1].text if words else ""
-                words += _plain(options, span) or self._search(options, span, previous, after == len(chances))
+        for before, after in pairwise([-1, *cuts, len(spaces)]):
+            if span := _trimmed(options, before + 1, after):
+                previous = " ".join(word.text for word in words[-3:])
+                plain = _plain(options, span)
+                found = plain or self._search(options, span, previous, after == len(spaces))
+                # A word is right only if the spaces around it are, and no faint mark was passed over.
+                skipped = (f for f in range(before + 1, after) if f not in span or (plain and _is_blank(options[f])))
+                around = parted[before] * parted[after] * math.prod(max(mass[f], min(empty[f], 1)) for f in skipped)
+                words += [word._replace(probability=min(word.probability * float(around), 1)) for word in found]
         return words
 
     def _search(self, options: list[Choices], span: range, previous: str, ends_line: bool) -> list[Decoded]:
         """CTC prefix beam search over the frames between two sure spaces."""
-        context = 0
-        for character in f" {previous} ".replace("  ", " "):
-            context = extended(context, self._symbols[character])
-        beam: Beam = {" ": [1.0, 0.0, 1.0, context, ()]}
-        mid_sentence = previous[-1:].islower()
+        context = f" {previous} ".replace("  ", " ")[1 - ORDER :]
+        beam: Beam = {context: [1.0, 0.0, 1.0, ()]}
         for frame in span:
             beam = self._advanced(beam, frame, options[frame])
         weights: dict[str, float] = defaultdict(float)
-        for text, (blank, letter, prior, context, _) in beam.items():
-            if text[-1] != " " and not ends_line:  # a line may end in the middle of a word
-                prior *= self._prior(text, context, " ")
-            if mid_sentence and text[1:2].isupper():
+        marks: dict[str, tuple[int, ...]] = {}
+        for text, (blank, letter, prior, frames) in beam.items():
+            if text[-1] != " ":
+                spelling = self.spelling
+                prior *= spelling.ending(text, self.weight) if ends_line else spelling.prior(text, " ", self.weight)
+            own = text[len(context) :].strip()
+            if previous[-1:].islower() and own[:1].isupper():
                 prior *= _CAPITAL
-            weights[text.strip()] += (blank + letter) * prior
+            weights[own] += (blank + letter) * prior
+            marks.setdefault(own, frames)
         best, total = max(weights, key=weights.__getitem__), sum(weights.values()) + 1e-300
         covered = sum(blank + letter for blank, letter, *_ in beam.values())
-        marks = next(state[4] for text, state in beam.items() if text.strip() == best)
         words, first = [], 0
         for word in best.split():
             share = sum(weight for text, weight in weights.items() if word in text.split()) / total
-            chance = share * covered ** (len(word) / len(best))
-            words.append(Decoded(word, marks[first], marks[first + len(word) - 1], chance))
+            probability = share * covered ** (len(word) / len(best))
+            words.append(Decoded(word, marks[best][first], marks[best][first + len(word) - 1], probability))
             first += len(word) + 1
         return words
 
     def _advanced(self, beam: Beam, frame: int, choices: Choices) -> Beam:
-        if not choices or (len(choices) == 1 and not choices[0][0]):
+        width, depth, least = self.effort
+        if not choices or _is_blank(choices):
             for state in beam.values():
-                state[:2] = (state[0] + state[1]) * (choices[0][1] if choices else _WORTH_TRYING), 0.0
+                state[:2] = (state[0] + state[1]) * (choices[0][1] if choices else least), 0.0
             return beam
         after = {text: [0.0, 0.0, *state[2:]] for text, state in beam.items()}
         first = next(iter(beam.values()))
-        floor = _BEAM_DEPTH * (first[0] + first[1]) * first[2]
-        for text, (blank, letter, prior, context, marks) in beam.items():
-            for character, chance in choices:
-                reached = (blank + letter) * chance
+        floor = 0.3 * depth * (first[0] + first[1]) * first[2]
+        for text, (blank, letter, prior, marks) in beam.items():
+            for character, probability in choices:
+                reached = (blank + letter) * probability
                 if not character or character == " " == text[-1]:
                     after[text][0] += reached
                     continue
                 if character == text[-1]:
-                    after[text][1] += letter * chance
-                    reached = blank * chance
+                    after[text][1] += letter * probability
+                    reached = blank * probability
                 if longer := after.get(text + character):
                     longer[1] += reached
-                elif reached * prior > 0.3 * floor:
+                elif reached * prior > floor:
                     shared = len(beam) == 1 == len(choices)  # what all spellings share cannot change their order
-                    factor = 1 if shared else self._prior(text, context, character)
-                    following = extended(context, self._symbols[character])
-                    after[text + character] = [0.0, reached, prior * factor, following, (*marks, frame)]
+                    factor = 1 if shared else self.spelling.prior(text, character, self.weight)
+                    after[text + character] = [0.0, reached, prior * factor, (*marks, frame)]
         ranked = sorted([((state[0] + state[1]) * state[2], text) for text, state in after.items()], reverse=True)
-        return {text: after[text] for weight, text in ranked[:_BEAM] if weight >= _BEAM_DEPTH * ranked[0][0]}
+        return {text: after[text] for weight, text in ranked[:width] if weight >= depth * ranked[0][0]}
 
-    def _prior(self, text: str, context: int, character: str) -> float:
-        cost = min(self._language.cost(context, self._symbols[character]), _HIGHEST_COST) if self._weight else 0
-        odd = (
-            text[-1].islower()
-            if character.isupper()
-            else character.islower() and text[-2:].isupper() and text[-2:].isalpha()
-        )
-        return math.exp(self._weight * (self._usual_cost - cost)) * (_ODD_CASE if odd else 1)
+
+def _is_blank(choices: Choices) -> bool:
+    return len(choices) == 1 and not choices[0][0]
 
 
 def _trimmed(options: list[Choices], start: int, stop: int) -> range:
@@ -150,7 +154,7 @@ def _plain(options: list[Choices], span: range) -> list[Decoded]:
     text, marks, sure = "", [], 1.0
     index = span.start
     while index < span.stop:
-        if len(options[index]) == 1 and not options[index][0][0]:
+        if _is_blank(options[index]):
             index += 1
             continue
         # A run of frames that hold one and the same letter, or else the blank.

@@ -15,4 +15,4 @@ def line_features(source: Source, model: str | Path | None = None, device: str =
     line = line_in_image(gray)
     if line is None:
         raise InputError("the image is too small to hold a line")
-    return recogniser.run(strip_ink(line.cut(gray, recogniser.shape), recogniser.shape), "features")
+    return recogniser.network.run(strip_ink(line.cut(gray, recogniser.shape), recogniser.shape), "features")

@@ -28,7 +28,7 @@ def placed(words: list[Decoded], line: TextLine, ink: Array, shape: StripShape) 
         own = depths[left : right + 1]
         inked = left + np.flatnonzero(own >= min(0.45, 0.45 * own.max(), own.max()))  # a faded word has its own depth
         start, end = line.along(np.array([min(inked[0], first + FRAME), max(inked[-1] + 1, last)]), shape).tolist()
-        found.append(ReadWord(unicodedata.normalize("NFC", word.text), start, end, word.chance))
+        found.append(ReadWord(unicodedata.normalize("NFC", word.text), start, end, word.probability))
     return found
 
 

@@ -34,9 +34,11 @@ _KINDS = {
     "serif": r"",
 }
 _BITMAP_FONT = re.compile(r"(?:cl[RB])?\d+x(1[2-9]|2\d)B?\.pcf\.gz")  # X11's, which come in one height
-_WEB_FONT = re.compile(r"(.+)-latin(?:-ext)?-([47]00-(?:normal|italic))\.woff")  # as @fontsource names them
+# As @fontsource names them.
+_WEB_FONT = re.compile(r"(.+)-(?:latin|greek|cyrillic|vietnamese)(?:-ext)?-([47]00-(?:normal|italic))\.woff")
 _NOT_PLAIN = re.compile(r"bold|ital|obli|700|demi|heavy|_r[biz]+\.|cmun.*[iobxl]\.|^px_(?!.*(thin|iso))|^clb|b\.pcf")
-_CAPITALS_ONLY = re.compile(r"-sc-|sc\d|cinzel|bebas|marker|rock-salt|humor|allsc|adfstyle|_ah?\.")
+_GREEK_ONLY = re.compile(r"^gfs(porson|didotclassic|baskerville|bodoniclassic|solomos|gazis|olga|complutum)")
+_CAPITALS_ONLY = re.compile(r"-sc-|sc\d|cinzel|bebas|marker|bahiana|rock-salt|humor|allsc|adfstyle|_ah?\.")
 
 
 class Glyph(NamedTuple):
@@ -64,6 +66,10 @@ class Typeface:
     def is_plain(self) -> bool:
         return not _NOT_PLAIN.search(self.name)
 
+    @property
+    def _is_greek(self) -> bool:
+        return bool(_GREEK_ONLY.search(self.name))
+
     @cached_property
     def _fonts(self) -> list[tuple[ImageFont.FreeTypeFont, Glyph]]:
         """Each file at the common size, with the glyph that it draws for a missing character."""
@@ -74,7 +80,7 @@ class Typeface:
         assert isinstance(default, ImageFont.FreeTypeFont)
         fonts = [ImageFont.truetype(file, 100, layout_engine=ImageFont.Layout.BASIC) for file in self.files]
         fonts = fonts or [default]
-        x_height = min(max(-fonts[0].getbbox("x", anchor="ls")[1], 28), 70)
+        x_height = min(max(-fonts[0].getbbox("α" if self._is_greek else "x", anchor="ls")[1], 28), 70)
         sized = [font.font_variant(size=100 * X_HEIGHT / x_height) for font in fonts]
         return [(font, _draw(font, "\U0010fffd")) for font in sized]
 
@@ -85,6 +91,9 @@ class Typeface:
             found = (g for g, missing in drawn if character == " " or (g.ink.any() and not _same(g, missing)))
             self._glyphs[character] = next(found, None)
         return self._glyphs[character]
+
+    def covers(self, text: str) -> bool:
+        return all(map(self.glyph, text))
 
 
 def _draw(font: ImageFont.FreeTypeFont, character: str) -> Glyph:
@@ -114,16 +123,20 @@ def built_in_typeface() -> Typeface:
 @lru_cache
 def _category(package: Path) -> str:
     metadata = package / "metadata.json"
-    return json.loads(metadata.read_bytes())["category"] if metadata.exists() else ""
+    return json.loads(metadata.read_bytes()).get("category", "") if metadata.exists() else ""
 
 
 def find_typefaces(folders: Iterable[Path]) -> list[Typeface]:
-    """Every face under the folders that can set English text."""
+    """Every face under the folders that can set English or Greek text."""
     files: dict[str, list[Path]] = defaultdict(list)
     for path in sorted(path for folder in folders for path in folder.rglob("*")):
         if web := _WEB_FONT.fullmatch(path.name):
             files["-".join([*web.groups(), _category(path.parents[1])])].append(path)
         elif path.suffix.lower() in (".ttf", ".otf") or _BITMAP_FONT.fullmatch(path.name):
             files[path.name.lower()] = [path]
-    faces = [Typeface(name, sorted(paths, key=lambda path: len(path.name))) for name, paths in files.items()]
-    return [face for face in faces if face.kind != "unusable" and all(map(face.glyph, "aegxRT"))]
+    faces = [Typeface(name, sorted(paths, key=_latin_first)) for name, paths in files.items()]
+    return [face for face in faces if face.kind != "unusable" and (face.covers("aegxRT") or face.covers("αεγχΡΤ"))]
+
+
+def _latin_first(path: Path) -> tuple[bool, int]:
+    return "-latin-" not in path.name, len(path.name)

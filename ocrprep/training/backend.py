@@ -17,6 +17,7 @@ def start_keras(device: str) -> None:
         raise SetupError("training needs the train extra: run pip install '.[train]' in ocrprep's folder")
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
     os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")
+    os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "16384")  # batches come in many shapes
     if device == "cpu":
         os.environ["CUDA_VISIBLE_DEVICES"] = "-1"
     _import_quietly("tensorflow", "keras", "tf2onnx")

@@ -9,16 +9,21 @@ from keras import ops
 
 from ocrprep.arrays import Array
 
+_EARLY_WEIGHT = 0.35  # of the intermediate scores' loss
+
 
 def ctc_loss(labels: Any, scores: Any) -> Any:
     """Loss per four frames, about one character, so that batches of short and long lines weigh alike."""
-    labels, scores = ops.cast(labels, "int32"), ops.cast(scores[:, 0], "float32")
-    lines, frames = ops.shape(scores)[0], ops.shape(scores)[1]
+    labels, scores = ops.cast(labels, "int32"), ops.cast(scores, "float32")
+    rows, frames = scores.shape[1], ops.shape(scores)[2]
+    labels, scores = ops.repeat(labels, rows, axis=0), ops.reshape(scores, (-1, frames, scores.shape[3]))
+    lines = ops.shape(scores)[0]
     if keras.backend.backend() == "tensorflow":
         loss = _tensorflow_loss(labels, scores)
     else:
         loss = ops.ctc_loss(labels, scores, ops.count_nonzero(labels, axis=1), ops.full((lines,), frames, "int32"))
-    return 4 * loss / ops.cast(frames, "float32")
+    weighted = ops.reshape(loss, (-1, rows)) * np.array([1, _EARLY_WEIGHT][:rows], np.float32)
+    return 4 * ops.sum(weighted, axis=1) / ops.cast(frames, "float32")
 
 
 def _tensorflow_loss(labels: Any, scores: Any) -> Any:
@@ -69,3 +74,25 @@ def loss_and_gradient(labels: Array, probabilities: Array) -> tuple[Array, Array
             for s in range(states):
                 backward[s] += backward[s + 1] + may_skip[s + 2] * backward[s + 2]
     return losses, gradient
+
+
+@numba.njit(cache=True, nogil=True)
+def forced_frames(labels: Array, probabilities: Array) -> tuple[Array, float]:
+    """By Viterbi's algorithm, each label's middle frame on the likeliest path that spells them, and its cost."""
+    frames, states = len(probabilities), 2 * len(labels) + 1
+    classes = np.zeros(states, np.int64)
+    classes[1::2] = labels
+    costs, steps = np.full((frames + 1, states), np.inf), np.zeros((frames, states), np.int64)
+    costs[0, 0] = 0
+    for frame in range(frames):
+        for s in range(states):
+            reach = min(s, 2 if s > 1 and classes[s] != classes[s - 2] else 1)
+            steps[frame, s] = np.argmin(costs[frame, s - reach : s + 1][::-1])
+            costs[frame + 1, s] = costs[frame, s - steps[frame, s]] - np.log(probabilities[frame, classes[s]] + 1e-9)
+    state = states - 1 - np.argmin(costs[-1, -2:][::-1])
+    cost, sums, counts = costs[-1, state], np.zeros(states), np.zeros(states)
+    for frame in range(frames - 1, -1, -1):
+        sums[state] += frame
+        counts[state] += 1
+        state -= steps[frame, state]
+    return sums[1::2] / np.maximum(counts[1::2], 1), cost

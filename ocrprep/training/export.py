@@ -17,8 +17,11 @@ from onnxruntime.quantization import CalibrationDataReader, QuantType, quantize_
 
 from ocrprep.arrays import Array
 from ocrprep.errors import SetupError
-from ocrprep.modelfolder import DESCRIPTION, FORMAT_VERSION, GRAPH, WEIGHTS
-from ocrprep.training.networks import AlongLine, BatchNorm
+from ocrprep.modelfolder import DEEP_GRAPH, DESCRIPTION, FORMAT_VERSION, GRAPH, WEIGHTS
+from ocrprep.training.networks import AlongLine, BatchNorm, Window
+
+# A recogniser's layers whose results the graph gives, and under which names.
+_OUTPUTS = {"characters": "output", "features": "features", "early_characters": "early"}
 
 
 def write_model(network: keras.Model, description: dict[str, Any], folder: Path, samples: Iterable[Array]) -> None:
@@ -34,13 +37,16 @@ def write_model(network: keras.Model, description: dict[str, Any], folder: Path,
     typical = description["kind"] == "recogniser"
     parts = (batch[row : row + 4] for batch in samples for row in range(0, min(len(batch), 12), 4))
     _quantize(folder / GRAPH, parts if typical else samples, typical)
+    if description["kind"] == "recogniser" and description["network"].get("exit_after"):
+        _split_at_exit(folder)
     text = json.dumps(description | {"format_version": FORMAT_VERSION}, ensure_ascii=False, indent=1)
     (folder / DESCRIPTION).write_text(text + "\n", encoding="utf-8")
 
 
 def float_graph(network: keras.Model) -> onnx.ModelProto:
     """The graph, with the input `input` and the outputs `output` and, for a recogniser, `features`."""
-    outputs = {"output": network.output} | {x.name: x.output for x in network.layers if x.name == "features"}
+    named = {_OUTPUTS[layer.name]: layer.output for layer in network.layers if layer.name in _OUTPUTS}
+    outputs = {"output": network.output} | named
     exported = keras.Model(network.input, outputs)
     signature = [tf.TensorSpec(network.input.shape, tf.float32, name="input")]
     graph, _ = tf2onnx.convert.from_function(tf.function(lambda x: exported(x, training=False)), signature, opset=17)
@@ -74,12 +80,13 @@ def _quantize(graph: Path, samples: Iterable[Array], mean_ranges: bool) -> None:
     layers = [place for place, node in enumerate(nodes) if node.op_type in ("Conv", "ConvTranspose")]
     if not layers:
         return
+    last = [place for place in layers if place == layers[-1] or "early_characters" in nodes[place].name]
     logging.disable(logging.WARNING)  # it advises a step that this graph does not need
     quantize_static(
         graph,
         graph,
         _Samples(samples),
-        nodes_to_exclude=_from_on(nodes, layers[-1]),
+        nodes_to_exclude=[name for place in last for name in _from_on(nodes, place)],
         per_channel=True,
         reduce_range=True,  # full-range weights overflow on processors without VNNI
         activation_type=QuantType.QUInt8,
@@ -87,6 +94,24 @@ def _quantize(graph: Path, samples: Iterable[Array], mean_ranges: bool) -> None:
         extra_options={"CalibMovingAverage": mean_ranges},
     )
     logging.disable(logging.NOTSET)
+
+
+def _split_at_exit(folder: Path) -> None:
+    """Part the graph where a clear line may leave. What passes on is still in 8-bit integers."""
+    model = onnx.load(folder / GRAPH)
+    makers = {name: node for node in model.graph.node for name in node.output}
+    node = makers["early"]
+    while node.op_type != "QuantizeLinear":
+        node = makers[node.input[0]]
+    passed_on = node.output[0]
+    for names in (names for each in model.graph.node for names in (each.input, each.output)):
+        names[:] = ["state" if name == passed_on else name for name in names]
+    model.graph.output.append(onnx.helper.make_tensor_value_info("state", onnx.TensorProto.UINT8, [None] * 4))
+    del model.graph.value_info[:]
+    model.graph.value_info.extend([*model.graph.input, *model.graph.output])
+    parts = onnx.utils.Extractor(model)
+    onnx.save(parts.extract_model(["state"], ["output", "features"]), folder / DEEP_GRAPH)
+    onnx.save(parts.extract_model(["input"], ["early", "state"]), folder / GRAPH)
 
 
 def _from_on(nodes: list[onnx.NodeProto], first: int) -> list[str]:
@@ -100,5 +125,5 @@ def _from_on(nodes: list[onnx.NodeProto], first: int) -> list[str]:
 
 
 if __name__ == "__main__":
-    own_layers = {layer.__name__: layer for layer in (AlongLine, BatchNorm)}
+    own_layers = {layer.__name__: layer for layer in (AlongLine, BatchNorm, Window)}
     onnx.save(float_graph(keras.saving.load_model(sys.argv[1], own_layers)), sys.argv[2])

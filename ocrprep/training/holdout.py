@@ -8,6 +8,11 @@ from typing import TypeVar
 Item = TypeVar("Item")
 
 
+def is_held_out(work: str) -> bool:
+    """One work in 16 is, by its name alone."""
+    return zlib.crc32(work.encode()) % 16 == 0
+
+
 def hold_out(items: Sequence[Item], page_of: Callable[[Item], Path]) -> tuple[list[Item], list[Item], str]:
     """Items to train on, items to measure on, and the unit in which they were parted.
 
@@ -16,7 +21,7 @@ def hold_out(items: Sequence[Item], page_of: Callable[[Item], Path]) -> tuple[li
     """
     pages = [page_of(item) for item in items]
     works = {page.parent for page in pages}
-    held = {work for work in works if zlib.crc32(work.name.encode()) % 16 == 0}
+    held = {work for work in works if is_held_out(work.name)}
     if len(works) >= 8 and held != works:
         held = held or {min(works)}
         aside, unit = [page.parent in held for page in pages], "works"

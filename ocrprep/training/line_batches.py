@@ -1,7 +1,8 @@
 """Batches of lines for the recogniser: real and synthetic, each damaged and cut anew."""
 
 import random
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import pairwise
 
@@ -14,8 +15,8 @@ from ocrprep.layout.textline import FRAME, StripShape, TextLine, straight_line
 from ocrprep.synthesis import defects
 from ocrprep.synthesis.lines import LineSample
 
-WIDEST = 1600
-_POOL = 16  # a line is drawn for this many of a batch's columns, some 25 batches' worth, to be batched by width
+# Strips come in these widths only: little is spent on padding, and a CPU compiles its kernels anew for each shape.
+_WIDTHS = (96, 128, 160, 192, 224, 256, 296, 344, 400, 464, 536, 616, 712, 824, 952, 1104, 1280, 1480, 1720)
 
 
 def augmented(sample: LineSample, shape: StripShape, rng: random.Random, severity: float) -> Array:
@@ -45,7 +46,11 @@ def augmented(sample: LineSample, shape: StripShape, rng: random.Random, severit
     stray = min(0.05 * line.size, 0.02 * line.length)
     below = rng.gauss(0, 0.06) * line.size + np.array([rng.gauss(0, stray) for _ in along])
     loose = TextLine(line.points(along, below).astype(float), line.size * rng.lognormvariate(0, 0.09))
-    shape = replace(shape, stretch=shape.stretch * rng.lognormvariate(0, 0.09))
+    level = loose.length * shape.body / loose.size  # columns without a stretch
+    width = level * shape.stretch * rng.lognormvariate(0, 0.08) + 2 * shape.margin
+    if width > _WIDTHS[2]:
+        width = min(_WIDTHS, key=lambda usual: abs(np.log(usual / width))) if width < _WIDTHS[-1] else width
+    shape = replace(shape, stretch=(width - 2 * shape.margin) / level)
     return strip_ink(loose.cut(gray, shape), shape)
 
 
@@ -80,18 +85,14 @@ def line_batches(
 ) -> Iterator[tuple[Array, Array]]:
     """Batches of about `columns` strip columns in all, with labels counted from 1 and padded with 0."""
     codes = {character: code for code, character in enumerate(alphabet, 1)}
-    batch: list[tuple[Array, str]] = []
+    waiting: dict[int, list[tuple[Array, str]]] = defaultdict(list)
     while True:
-        pool = batch + [_with_room(*draw()) for _ in range(columns // _POOL)]
-        batches, batch = [], []
-        for ink, text in sorted(pool, key=lambda item: item[0].shape[1], reverse=rng.random() < 0.5):
-            batch.append((ink, text))
-            if len(batch) * _padded_width(batch) >= columns:
-                batches.append(batch)
-                batch = []
-        rng.shuffle(batches)
-        for lines in batches:
-            inks = np.zeros((len(lines), len(lines[0][0]), _padded_width(lines), 1), np.float32)
+        ink, text = _with_room(*draw())
+        width = next((usual for usual in _WIDTHS if usual >= ink.shape[1]), -(-ink.shape[1] // 256) * 256)
+        waiting[width].append((ink, text))
+        if len(waiting[width]) * width >= columns:
+            lines = waiting.pop(width)
+            inks = np.zeros((len(lines), len(ink), width, 1), np.float32)
             labels = np.zeros((len(lines), max(1, *(len(text) for _, text in lines))), np.int32)
             for row, (ink, text) in enumerate(lines):
                 inks[row, :, : ink.shape[1], 0] = ink
@@ -99,12 +100,8 @@ def line_batches(
             yield inks, labels
 
 
-def _padded_width(lines: Sequence[tuple[Array, str]]) -> int:
-    return -(-max(ink.shape[1] for ink, _ in lines) // 32) * 32
-
-
 def _with_room(ink: Array, text: str) -> tuple[Array, str]:
     """The strip, resized if need be: CTC needs a frame for each character and one between doubled ones."""
     needed = FRAME * round(1.1 * (len(text) + sum(a == b for a, b in pairwise(text))) + 2)
-    width = max(min(ink.shape[1], WIDEST), needed)
+    width = max(min(ink.shape[1], _WIDTHS[-1]), needed)
     return ink if width == ink.shape[1] else cv2.resize(ink, (width, len(ink))), text

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import cv2
@@ -11,9 +11,11 @@ import numpy as np
 from ocrprep.alphabet import label
 from ocrprep.arrays import Gray
 from ocrprep.engines.cnn import Recogniser
+from ocrprep.errors import InputError
 from ocrprep.groundtruth.layout_xml import TruthPage, read_layout
 from ocrprep.groundtruth.pairing import Sample
 from ocrprep.groundtruth.text import read_text
+from ocrprep.groundtruth.uncorrected import is_uncorrected
 from ocrprep.layout.drawn import drawn_lines, in_pixels
 from ocrprep.layout.ink import line_in_image
 from ocrprep.layout.joining import joined
@@ -42,6 +44,10 @@ def harvest(sample: Sample, reader: Settings) -> Harvest | None:
     character = _class_name(sample.image.parent.name)
     if not (sample.layout or sample.text or character):
         return None
+    if sample.layout and is_uncorrected(sample.layout):
+        if sample.text in (None, sample.layout):
+            raise InputError(f"{sample.layout}: ocrprep's own reading, in which nobody has corrected anything")
+        sample = replace(sample, layout=None)
     gray = load_image(sample.image, luma=True)
     result = Harvest(sample.image)
     layout = read_layout(sample.layout) if sample.layout else None
@@ -107,12 +113,17 @@ def _align(gray: Gray, readings: list[Reading], text: str, result: Harvest) -> N
     result.tried += len(text.splitlines()) if keeps_breaks else len(rows)
 
 
-def excerpt(gray: Gray, line: TextLine, text: str) -> LineSample:
+def excerpt(gray: Gray, line: TextLine, text: str, size: float | None = None) -> LineSample:
     """A line with enough of its surroundings to be cut again in many ways, so that the page can be let go."""
-    body = min(max(line.size, 10), 18)
+    body = size or min(max(line.size, 10), 18)
     height = round(3.5 * body)
     strip = line.cut(gray, StripShape(height, body, height / 2, stretch=1, margin=2 * body))
-    return LineSample(strip, straight_line(2 * body, strip.shape[1] - 2 * body, height / 2, body), label(text))
+    return centred(strip, body, label(text))
+
+
+def centred(strip: Gray, size: float, text: str) -> LineSample:
+    """The sample whose image is an excerpt."""
+    return LineSample(strip, straight_line(2 * size, strip.shape[1] - 2 * size, len(strip) / 2, size), text)
 
 
 def _line_image(gray: Gray, text: str) -> LineSample | None:

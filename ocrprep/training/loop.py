@@ -1,12 +1,13 @@
-"""The one training loop: a time budget, checkpoints to resume from, and the best weights kept."""
+"""The one training loop: a budget of time or steps, checkpoints to resume from, and the best weights kept."""
 
 import io
 import json
+import math
 import random
 import time
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -18,10 +19,13 @@ import numpy as np
 from ocrprep.arrays import Array
 from ocrprep.batch.atomic import write_atomically
 from ocrprep.errors import InputError
+from ocrprep.modelfolder import GRAPH
+from ocrprep.runtime import open_session
 from ocrprep.training.backend import fast_precision
 from ocrprep.training.optimizer import ConvolutionMuon
 
-CHECKPOINT_VERSION = 1
+CHECKPOINT_VERSION = 2
+_WARM_UP = 60  # steps
 Predict = Callable[[Array], Array]
 Batch = tuple[Array, Array]
 
@@ -46,8 +50,17 @@ class Task(ABC):
     def error(self, predict: Predict) -> float:
         """The error on the held-out data, in percent."""
 
+    def details(self) -> str:
+        """More about the last error measured."""
+        return ""
+
     def write_extras(self, folder: Path) -> None:  # noqa: B027
         """Add to the model's folder and description what it needs beside the network."""
+
+    def exported(self, folder: Path) -> Predict:
+        """The graph in a model's folder, as reading runs it."""
+        session = open_session(folder / GRAPH, "cpu")
+        return lambda batch: session.run(["output"], {"input": batch})[0]
 
     def report(self, predict: Predict, summary: str, folder: Path) -> None:
         (folder / "report.txt").write_text(summary + "\n", encoding="utf-8")
@@ -62,13 +75,29 @@ class Progress:
     first_error: float = 0.0
     last_error: float = 0.0
     best_error: float = 0.0
+    core_seconds: float = 0.0
     format_version: int = CHECKPOINT_VERSION
 
 
+@dataclass(frozen=True)
+class Schedule:
+    rates: Sequence[float]  # the learning rate at even intervals from start to end, after a short warm-up
+    seconds: float = math.inf
+    steps: float = math.inf
+    seed: int = 0
+
+    def spent(self, progress: Progress) -> float:
+        return max(progress.seconds / self.seconds, progress.steps / self.steps)
+
+    def rate(self, progress: Progress) -> float:
+        level = np.interp(self.spent(progress), np.linspace(0, 1, len(self.rates)), self.rates)
+        return float(level) * min((progress.steps + 1) / _WARM_UP, 1)
+
+
 def fit(
-    task: Task, seconds: float, rate: float, checkpoint: Path, recipe: str, report: Callable[[Progress], None]
-) -> tuple[list[Array], Progress]:
-    """Train until `seconds` are spent, those before an interruption included, and return the best weights."""
+    task: Task, schedule: Schedule, checkpoint: Path, recipe: str, report: Callable[[Progress], None]
+) -> tuple[list[Array], list[Array], Progress]:
+    """Train to the schedule's end, counting what was done before an interruption. Give the best and last weights."""
     network = _compiled(task)
     variables = [*network.weights, *network.optimizer.variables]
 
@@ -80,25 +109,25 @@ def fit(
     else:
         error = task.error(predict)
         progress, best = Progress(recipe, first_error=error, last_error=error, best_error=error), network.get_weights()
-    started, interval = time.monotonic() - progress.seconds, min(max(seconds / 10, 5), 300)
-    due = progress.seconds + interval
-    for inputs, targets in _prefetched(task.batches(random.Random(progress.steps))):
-        if progress.seconds >= seconds:
+    started, interval = time.monotonic() - progress.seconds, min(max(schedule.seconds / 10, 5), 300)
+    due, cores_started = progress.seconds + interval, time.process_time() - progress.core_seconds
+    for inputs, targets in _prefetched(task.batches(random.Random((schedule.seed << 32) + progress.steps))):
+        if schedule.spent(progress) >= 1:
             break
-        network.optimizer.learning_rate = rate * _schedule(progress.steps, progress.seconds / seconds)
+        network.optimizer.learning_rate = schedule.rate(progress)
         loss = float(network.train_on_batch(inputs, targets))
         network.reset_metrics()
         progress.steps += 1
         progress.loss += (loss - progress.loss) / min(progress.steps, 200)
-        progress.seconds = time.monotonic() - started
-        if progress.seconds >= min(due, seconds):
+        progress.seconds, progress.core_seconds = time.monotonic() - started, time.process_time() - cores_started
+        if progress.seconds >= due or schedule.spent(progress) >= 1:
             progress.last_error = task.error(predict)
             if progress.last_error < progress.best_error:
                 progress.best_error, best = progress.last_error, network.get_weights()
-            _save(checkpoint, progress, variables, best)
+            _save(checkpoint, progress, task.description, variables, best)
             due = time.monotonic() - started + interval
         report(progress)
-    return best, progress
+    return best, network.get_weights(), progress
 
 
 def _compiled(task: Task) -> keras.Model:
@@ -112,11 +141,6 @@ def _compiled(task: Task) -> keras.Model:
     return network
 
 
-def _schedule(step: int, spent: float) -> float:
-    """A short warm-up, a plateau, then a straight fall to nothing as the time runs out."""
-    return min((step + 1) / 60, 1, (1 - spent) / 0.8 + 0.005)
-
-
 def _prefetched(batches: Iterator[Batch]) -> Iterator[Batch]:
     """Make batches on a second thread while the network trains."""
     with ThreadPoolExecutor(1) as pool:
@@ -126,12 +150,20 @@ def _prefetched(batches: Iterator[Batch]) -> Iterator[Batch]:
             yield ahead.popleft().result()
 
 
-def _save(checkpoint: Path, progress: Progress, variables: list[Any], best: list[Array]) -> None:
+def _save(
+    checkpoint: Path, progress: Progress, description: dict[str, Any], variables: list[Any], best: list[Array]
+) -> None:
     arrays: dict[str, Any] = {f"now{index}": variable.numpy() for index, variable in enumerate(variables)}
     arrays |= {f"best{index}": weights for index, weights in enumerate(best)}
     data = io.BytesIO()
-    np.savez(data, progress=json.dumps(asdict(progress)), **arrays)
+    np.savez(data, progress=json.dumps(asdict(progress)), description=json.dumps(description), **arrays)
     write_atomically(checkpoint, data.getvalue())
+
+
+def stored_description(checkpoint: Path) -> dict[str, Any]:
+    """Of the model that a checkpoint holds. Format version 1 has an empty one."""
+    with np.load(checkpoint) as saved:
+        return json.loads(saved["description"].item()) if "description" in saved.files else {}
 
 
 def _resume(checkpoint: Path, recipe: str, variables: list[Any]) -> tuple[Progress, list[Array]]:
@@ -143,4 +175,6 @@ def _resume(checkpoint: Path, recipe: str, variables: list[Any]) -> tuple[Progre
             raise InputError(f"{checkpoint}: left by a run on other data or settings; delete it to start anew")
         for index, variable in enumerate(variables):
             variable.assign(saved[f"now{index}"])
-        return Progress(**state), [saved[name] for name in saved.files if name.startswith("best")]
+        return Progress(**state | {"format_version": CHECKPOINT_VERSION}), [
+            saved[name] for name in saved.files if name.startswith("best")
+        ]

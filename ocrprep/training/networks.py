@@ -33,6 +33,20 @@ class AlongLine(layers.DepthwiseConv2D):
         return ops.swapaxes(upright, 1, 2)
 
 
+class Window(layers.Layer):
+    """A line without so many frames at each end. On TensorFlow, a plain slice trains faster than a strided one."""
+
+    def __init__(self, before: int, after: int, **settings: Any) -> None:
+        super().__init__(**settings)
+        self._before, self._after = before, after
+
+    def call(self, inputs: Tensor, training: bool | None = None) -> Tensor:
+        if not (training and keras.backend.backend() == "tensorflow"):
+            return inputs[:, :, self._before : -self._after or None]
+        frames = ops.shape(inputs)[2] - self._before - self._after
+        return ops.slice(inputs, [0, 0, self._before, 0], [-1, 1, frames, inputs.shape[3]])
+
+
 def _convolve(x: Tensor, filters: int, kernel: Any = 3, strides: Any = 1, padding: str = "same") -> Tensor:
     x = layers.Conv2D(filters, kernel, strides, padding, use_bias=False)(x)
     return layers.ReLU()(BatchNorm(momentum=0.97)(x))
@@ -41,7 +55,7 @@ def _convolve(x: Tensor, filters: int, kernel: Any = 3, strides: Any = 1, paddin
 def _from_afar(x: Tensor, reach: int) -> Tensor:
     """The frames one and two reaches to each side, in brief: a cheap look at other letters' size and spacing."""
     padded = layers.ZeroPadding2D((0, 2 * reach))(_convolve(x, x.shape[-1] // 4, 1))
-    return layers.Concatenate()([padded[:, :, step * reach : (step - 4) * reach or None] for step in (0, 1, 3, 4)])
+    return layers.Concatenate()([Window(step * reach, (4 - step) * reach)(padded) for step in (0, 1, 3, 4)])
 
 
 def _gated(x: Tensor) -> Tensor:
@@ -54,12 +68,19 @@ def _gated(x: Tensor) -> Tensor:
 
 
 def line_reader(
-    classes: int, height: int, widths: Sequence[int], features: int, reaches: Sequence[int], depth: int = 1
+    classes: int,
+    height: int,
+    widths: Sequence[int],
+    features: int,
+    reaches: Sequence[int],
+    depth: int = 1,
+    exit_after: int = 0,
 ) -> keras.Model:
     """Slides along a line and gives, for every fourth column, scores for each character and the features behind them.
 
     Each reach is one block along the line: 1 is a plain one, more looks that far, and 0 is gated.
-    Class 0 is CTC's blank.
+    Class 0 is CTC's blank. With `exit_after`, the output's second row holds scores from that many blocks alone
+    (intermediate CTC; Lee and Watanabe, 2021).
     """
     ink = keras.Input((height, None, 1), name="ink")
     fine, middle, coarse = widths
@@ -70,14 +91,17 @@ def line_reader(
     x = _convolve(x, coarse, 3, (2, 1))
     x = x + _convolve(x, coarse)
     x = _convolve(x, features, (height // 8, 1), padding="valid")
-    for reach in reaches:
+    early = None
+    for block, reach in enumerate(reaches):
+        if block == exit_after > 0:
+            early = layers.Conv2D(classes, 1, name="early_characters")(x)
         if reach > 1:
             x = x + _convolve(_from_afar(x, reach), features, 1)
         else:
             x = x + (_convolve(x, features, (1, 3)) if reach else _gated(x))
     x = layers.Identity(name="features")(x)
     scores = layers.Conv2D(classes, 1, name="characters")(layers.Dropout(0.05)(x))
-    return keras.Model(ink, scores)
+    return keras.Model(ink, scores if early is None else layers.Concatenate(axis=1)([scores, early]))
 
 
 def u_net(inputs: int, outputs: int, widths: Sequence[int], stem: int, upscale: int) -> keras.Model:

@@ -23,7 +23,8 @@ class ConvolutionMuon(keras.optimizers.Optimizer):
         self._momenta = [self.add_variable_from_reference(variable, "momentum") for variable in variables]
         self._squares = [self.add_variable_from_reference(variable, "square") for variable in variables]
         kernels = [index for index, variable in enumerate(variables) if len(variable.shape) == 4]
-        self._hidden = {index for index in kernels[1:-1] if variables[index].shape[-1] > 1}  # not the depthwise ones
+        depthwise_or_last = {i for i in kernels if variables[i].shape[-1] == 1 or "characters" in variables[i].path}
+        self._hidden = set(kernels[1:-1]) - depthwise_or_last
 
     def update_step(self, gradient: Any, variable: Any, learning_rate: Any) -> None:
         index = self._get_variable_index(variable)

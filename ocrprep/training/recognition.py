@@ -1,36 +1,45 @@
-"""Training the recogniser."""
+"""Training the recogniser on a mix of lines."""
 
 import random
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import asdict
+import string
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import keras
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from ocrprep.alphabet import ALPHABET
+from ocrprep.alphabet import RAISED_DIGITS
 from ocrprep.arrays import Array
 from ocrprep.engines.decoding import best_path
-from ocrprep.engines.language import OWN_SHARE
+from ocrprep.engines.network import LineNetwork
 from ocrprep.layout.ink import strip_ink
 from ocrprep.layout.textline import StripShape, whole_frames
 from ocrprep.modelfolder import ModelFolder
-from ocrprep.synthesis.lines import LineMaker, LineSample
+from ocrprep.scripts import shapes, spelled
+from ocrprep.synthesis.lines import LineSample
 from ocrprep.training.ctc import ctc_loss
-from ocrprep.training.holdout import spread
-from ocrprep.training.language import best_share, write_n_grams
+from ocrprep.training.inheritance import inherit
 from ocrprep.training.line_batches import augmented, line_batches
 from ocrprep.training.loop import Batch, Predict, Task
 from ocrprep.training.networks import line_reader
 from ocrprep.training.report import write_report
 
-SIZES: dict[str, dict[str, Any]] = {
-    "tiny": {"widths": [16, 24, 32], "features": 96, "reaches": [1]},
-    "standard": {"widths": [32, 64, 96], "features": 256, "reaches": [1, 0, 1, 4, 1, 0, 1, 7, 1, 0, 1], "depth": 2},
-}
+_LEVEL_DIGITS = str.maketrans(RAISED_DIGITS, string.digits)
+
+
+class Supply(NamedTuple):
+    """One kind of line to train on."""
+
+    draw: Callable[[random.Random], LineSample]
+    share: float
+    severity: float  # of the damage laid over it
+
+
+def classes_of(text: str, description: Mapping[str, Any]) -> str:
+    """A text in a model's own classes. Those of format version 1 are whole characters, and none is raised."""
+    return shapes(text) if description.get("shapes") else text.translate(_LEVEL_DIGITS)
 
 
 class Recognition(Task):
@@ -38,81 +47,71 @@ class Recognition(Task):
 
     def __init__(
         self,
-        training: Sequence[LineSample],
-        held_out: Sequence[LineSample],
-        maker: LineMaker,
-        synthetic: float,
+        description: dict[str, Any],
+        supplies: Sequence[Supply],
+        held_out: Mapping[str, Sequence[LineSample]],
         base: ModelFolder | None,
-        size: str,
+        columns: int,
     ) -> None:
-        self._base, self._maker, self._synthetic = base, maker, synthetic if training else 1
-        start: dict[str, Any] = base.description if base else {"alphabet": ALPHABET, "strip": asdict(StripShape())}
-        self.alphabet = _extended(start["alphabet"], training)
-        self.added = self.alphabet[len(start["alphabet"]) :]
-        self.description: dict[str, Any] = {
-            "kind": "recogniser",
-            "alphabet": self.alphabet,
-            "strip": start["strip"],
-            "network": start.get("network", SIZES[size]),
-        }
-        self._shape = StripShape(**start["strip"])
-        self._training = training
-        self._columns = 24_576 if size == "standard" and not 0 < len(training) < 5000 else 4096
-        self.held_out = spread(held_out, 700)
-        self._held_out_ink = [
-            whole_frames(strip_ink(s.line.cut(s.image, self._shape), self._shape)) for s in self.held_out
-        ]
+        """`held_out` has groups of lines, whose errors count alike. A batch is `columns` wide in all."""
+        self.description, self._supplies, self._base, self._columns = description, supplies, base, columns
+        self._shape = shape = StripShape(**description["strip"])
+        self._groups = [group for group, samples in held_out.items() for _ in samples]
+        samples = [sample for samples in held_out.values() for sample in samples]
+        self._truths = [classes_of(sample.text, description) for sample in samples]
+        self._inks = [whole_frames(strip_ink(sample.line.cut(sample.image, shape), shape)) for sample in samples]
+        self.errors: dict[str, float] = {}
 
     def network(self) -> keras.Model:
-        network = self._reader(self.alphabet)
+        network = _reader(self.description)
         if self._base:
-            base = self._base.loaded_into(self._reader(self._base.description["alphabet"]))
-            *hidden, kernel, bias = base.get_weights()
-            # A new character starts as the mean of the others, and so is never the likeliest.
-            extra = (0, len(self.added))
-            network.set_weights([*hidden, np.pad(kernel, [(0, 0)] * 3 + [extra], "mean"), np.pad(bias, extra, "mean")])
+            alphabet = [classes_of(character, self.description) for character in self._base.description["alphabet"]]
+            base = self._base.loaded_into(_reader(self._base.description))
+            inherit(network, self.description["alphabet"], base, alphabet)
         return network
-
-    def _reader(self, alphabet: str) -> keras.Model:
-        return line_reader(len(alphabet) + 1, self._shape.height, **self.description["network"])
 
     def loss(self, targets: Any, outputs: Any) -> Any:
         return ctc_loss(targets, outputs)
 
     def batches(self, rng: random.Random) -> Iterator[Batch]:
-        known = set(self.alphabet)
+        known, shares = set(self.description["alphabet"]), [supply.share for supply in self._supplies]
 
         def draw() -> tuple[Array, str]:
-            synthetic = rng.random() < self._synthetic
-            sample = self._maker.make(rng) if synthetic else rng.choice(self._training)
+            supply = rng.choices(self._supplies, shares)[0]
+            sample = supply.draw(rng)
             if rng.random() < 0.012 and len(sample.text) > 12:  # show-through alone
                 return augmented(sample, self._shape, rng, severity=1.5)[:, :250][:, ::-1], ""
-            if not known.issuperset(sample.text):
+            if not known.issuperset(text := classes_of(sample.text, self.description)):
                 return draw()
-            return augmented(sample, self._shape, rng, severity=1.0 if synthetic else 0.7), sample.text
+            return augmented(sample, self._shape, rng, supply.severity), text
 
-        return line_batches(draw, self.alphabet, self._columns, rng)
+        return line_batches(draw, self.description["alphabet"], self._columns, rng)
 
-    def readings(self, predict: Predict) -> list[str]:
-        """The held-out lines as the network reads them."""
-        return [best_path(predict(ink[None, :, :, None])[0, 0], self.alphabet) for ink in self._held_out_ink]
+    def _readings(self, predict: Predict) -> list[str]:
+        return [best_path(predict(ink[None, :, :, None])[0, 0], self.description["alphabet"]) for ink in self._inks]
 
     def error(self, predict: Predict) -> float:
-        truths = [sample.text for sample in self.held_out]
-        return 100 * sum(map(Levenshtein.distance, truths, self.readings(predict))) / sum(map(len, truths))
+        wrong = np.array(list(map(Levenshtein.distance, self._truths, self._readings(predict))))
+        lengths, groups = np.array(list(map(len, self._truths))), np.array(self._groups)
+        self.errors = {
+            group: float(100 * wrong[groups == group].sum() / lengths[groups == group].sum())
+            for group in dict.fromkeys(self._groups)
+        }
+        return float(np.mean(list(self.errors.values())))
 
-    def write_extras(self, folder: Path) -> None:
-        if self._training:
-            write_n_grams(" ".join(dict.fromkeys(sample.text for sample in self._training)), folder)
-            self.description[OWN_SHARE] = best_share(folder, " ".join(sample.text for sample in self.held_out))
+    def details(self) -> str:
+        groups = ", ".join(f"{group} {error:.2f}" for group, error in self.errors.items())
+        return f"({groups})" if len(self.errors) > 1 else ""
+
+    def exported(self, folder: Path) -> Predict:
+        network = LineNetwork(folder, "cpu")
+        return lambda batch: network.run(batch[0, :, :, 0], "output")[None, None]
 
     def report(self, predict: Predict, summary: str, folder: Path) -> None:
-        write_report([sample.text for sample in self.held_out], self.readings(predict), summary, folder)
+        texts = self._truths, self._readings(predict)
+        truths, readings = (list(map(spelled, side)) if self.description.get("shapes") else side for side in texts)
+        write_report(truths, readings, summary, folder)
 
 
-def _extended(alphabet: str, samples: Sequence[LineSample]) -> str:
-    """The alphabet with the samples' other characters, unless they are rarer than 1 in 20,000."""
-    counts = Counter(character for sample in samples for character in sample.text)
-    return alphabet + "".join(
-        sorted(c for c, n in counts.items() if c not in alphabet and n * 20_000 >= counts.total())
-    )
+def _reader(description: Mapping[str, Any]) -> keras.Model:
+    return line_reader(len(description["alphabet"]) + 1, description["strip"]["height"], **description["network"])

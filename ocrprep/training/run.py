@@ -1,23 +1,21 @@
 """A training run from start to finish."""
 
 import hashlib
-import random
-import shutil
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from itertools import count, islice
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ocrprep.batch.progress import progress
-from ocrprep.errors import InputError, UsageError
+from ocrprep.errors import InputError
 from ocrprep.groundtruth.pairing import Sample, find_samples
-from ocrprep.modelfolder import DESCRIPTION, GRAPH, ModelFolder, open_model
-from ocrprep.runtime import open_session
+from ocrprep.modelfolder import ModelFolder, open_model
 from ocrprep.training.backend import start_keras
+from ocrprep.training.model_output import check_replaceable, drafted
 from ocrprep.training.options import KINDS, TrainingOptions
+from ocrprep.training.recipe import LanguageRecipe, read_recipe
 
 _RATES = {"fresh": 1.8e-3, "tuning": 5e-4}
+_RATE_SHARES = (1, 1, 0.75, 0.5, 0.25, 0.005)  # a plateau, then a straight fall to nothing as the time runs out
 
 
 @dataclass(frozen=True)
@@ -46,45 +44,53 @@ def train(
     The settings are the fields of `TrainingOptions`. `say` is given each message.
     """
     options, output = TrainingOptions(**settings), Path(output).resolve()
-    if output.exists() and not (output / DESCRIPTION).exists() and (output.is_file() or any(output.iterdir())):
-        raise UsageError(f"{output}: exists and is not a model; name a new folder")
+    check_replaceable(output)
     base = _base(options)
     samples = _samples([folders] if isinstance(folders, str | Path) else folders, output, say)
     start_keras(options.device)
 
-    from ocrprep.training.export import write_model
-    from ocrprep.training.loop import Progress, fit
+    from ocrprep.training.fitting import checkpoint_of, fitted, write_out
+    from ocrprep.training.loop import Schedule
     from ocrprep.training.tasks import make_task
 
-    task = make_task(samples, options, base, say)
-    checkpoint = output.with_name(f"{output.name}.checkpoint.npz")
-    if checkpoint.exists():
-        say(f"Resuming from {checkpoint}.")
-    seconds, rate = 60 * options.minutes, options.rate or _RATES["tuning" if base else "fresh"]
-    with progress(seconds, "steps") as bar:
-        last = Progress("")
-
-        def report(now: Progress) -> None:
-            nonlocal last
-            bar.advance(now.seconds - last.seconds)
-            if now.last_error != last.last_error:
-                say(f"{now.seconds / 60:5.1f} min: held-out {task.measure} {now.last_error:.2f}%")
-            last = replace(now)
-
-        weights, end = fit(task, seconds, rate, checkpoint, _recipe(samples, options), report)
+    task = make_task(samples, options, base, checkpoint_of(output), say)
+    rate = options.rate or _RATES["tuning" if base else "fresh"]
+    schedule = Schedule([rate * share for share in _RATE_SHARES], seconds=60 * options.minutes)
+    best, _, end = fitted(task, schedule, checkpoint_of(output), _digest(samples, options), say)
     result = TrainingResult(output, task.measure, end.first_error, end.best_error)
-    network = task.network()
-    network.set_weights(weights)
-    draft = output.with_name(f".{output.name}.draft")
-    shutil.rmtree(draft, ignore_errors=True)
-    draft.mkdir(parents=True)
-    task.write_extras(draft)
-    write_model(network, task.description, draft, (inputs for inputs, _ in islice(task.batches(random.Random(0)), 12)))
-    session = open_session(draft / GRAPH, "cpu")
-    task.report(lambda batch: session.run(["output"], {"input": batch})[0], result.summary, draft)
-    _publish(draft, output, say)
-    checkpoint.unlink(missing_ok=True)
+    write_out(task, best, result.summary, output, say)
+    checkpoint_of(output).unlink(missing_ok=True)
     return result
+
+
+def train_recipe(
+    recipe: str | Path,
+    data: str | Path,
+    output: str | Path,
+    *,
+    base: str | Path | None = None,
+    device: str = "auto",
+    say: Callable[[str], None] = lambda message: None,
+) -> TrainingResult | None:
+    """Make the model that a recipe describes, or carry on after the stages that `output` or `base` has had.
+
+    A language model is only counted, and has no result.
+    """
+    plan, output = read_recipe(Path(recipe)), Path(output).resolve()
+    check_replaceable(output)
+    cache = output.with_name(f"{output.name}.cache")
+    if isinstance(plan, LanguageRecipe):
+        from ocrprep.training.language_recipe import write_language
+
+        with drafted(output, say) as draft:
+            write_language(plan, Path(data), cache, draft, say)
+        return None
+    start_keras(device)
+
+    from ocrprep.training.recipe_run import follow
+
+    stages = follow(plan, Path(data), cache, output, Path(base) if base else None, say)
+    return TrainingResult(output, "character error", stages[0]["before"], stages[-1]["after"])
 
 
 def _base(options: TrainingOptions) -> ModelFolder | None:
@@ -110,18 +116,8 @@ def _samples(folders: Sequence[str | Path], output: Path, say: Callable[[str], N
     return samples
 
 
-def _recipe(samples: Sequence[Sample], options: TrainingOptions) -> str:
+def _digest(samples: Sequence[Sample], options: TrainingOptions) -> str:
     """A digest of all that must be the same for a checkpoint to be resumed."""
     files = [path for sample in samples for path in (sample.image, sample.text, sample.mask) if path]
     facts = [(path.name, path.stat().st_size) for path in files], options.task, options.size, options.from_scratch
     return hashlib.sha256(repr((facts, str(options.base))).encode()).hexdigest()
-
-
-def _publish(draft: Path, output: Path, say: Callable[[str], None]) -> None:
-    """Move the finished model into place, and an earlier one aside."""
-    if (output / DESCRIPTION).exists():
-        names = (output.with_name(f"{output.name}.previous-{number}") for number in count(1))
-        say(f"The earlier model is now {output.rename(next(name for name in names if not name.exists()))}.")
-    elif output.exists():
-        output.rmdir()
-    draft.rename(output)

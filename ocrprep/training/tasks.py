@@ -1,12 +1,12 @@
 """From a user's folders to a task that the loop can train."""
 
-import random
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
+from ocrprep import first_format
 from ocrprep.errors import InputError, UsageError
 from ocrprep.groundtruth.layout_xml import read_layout
 from ocrprep.groundtruth.masks import read_mask
@@ -16,26 +16,27 @@ from ocrprep.layout.drawn import drawn_lines
 from ocrprep.modelfolder import ModelFolder
 from ocrprep.settings import Settings
 from ocrprep.sources import load_image
-from ocrprep.synthesis.lines import LineMaker
 from ocrprep.synthesis.pages import PageMaker
 from ocrprep.synthesis.texts import Texts
 from ocrprep.synthesis.typefaces import find_typefaces
 from ocrprep.synthesis.typesetting import Styles
 from ocrprep.training.binarization import Binarization
+from ocrprep.training.collection_recognition import CollectionRecognition
 from ocrprep.training.holdout import hold_out
 from ocrprep.training.line_data import harvest
 from ocrprep.training.line_finding import LinedPage, LineFinding, lined_page
-from ocrprep.training.loop import Task
+from ocrprep.training.loop import Task, stored_description
 from ocrprep.training.masked_pages import MaskedPage
 from ocrprep.training.options import KINDS, TrainingOptions
-from ocrprep.training.recognition import Recognition
 from ocrprep.training.spline import SplineFitting
 
 Item = TypeVar("Item")
 Say = Callable[[str], None]
 
 
-def make_task(samples: Sequence[Sample], options: TrainingOptions, base: ModelFolder | None, say: Say) -> Task:
+def make_task(
+    samples: Sequence[Sample], options: TrainingOptions, base: ModelFolder | None, checkpoint: Path, say: Say
+) -> Task:
     styles, texts = _styles(options), _texts(options)
     shared = options.synthetic_share, base, options.size
     if options.task == "text":
@@ -46,8 +47,7 @@ def make_task(samples: Sequence[Sample], options: TrainingOptions, base: ModelFo
             say(f"Aligned the text with {kept} of {tried} lines; any others are left out.")
         lines = [(found.source, line) for found in harvests for line in found.lines]
         training, held_out = _parted(lines, samples, "lines", "a PAGE, ALTO or .gt.txt transcription", say)
-        maker = LineMaker(styles, texts)
-        task = Recognition(training, held_out or [maker.make(random.Random(n)) for n in range(100)], maker, *shared)
+        task = CollectionRecognition(training, held_out, styles, texts, *shared, _resumed(checkpoint, options))
         if task.added:
             say(f"New characters: {' '.join(task.added)}")
         return task
@@ -60,6 +60,14 @@ def make_task(samples: Sequence[Sample], options: TrainingOptions, base: ModelFo
     if not samples:
         raise UsageError("--task spline needs a folder of images with masks")
     return SplineFitting(masked, spare, base)
+
+
+def _resumed(checkpoint: Path, options: TrainingOptions) -> dict[str, Any] | None:
+    """The recogniser of an interrupted run, which the shipped one may since have ceased to match."""
+    if not checkpoint.exists():
+        return None
+    first = {"alphabet": first_format.ALPHABET[: -1 if options.from_scratch else None], "network": first_format.NETWORK}
+    return stored_description(checkpoint) or (None if options.base else first)
 
 
 def _loaded(samples: Sequence[Sample], load: Callable[[Sample], Item | None], say: Say) -> list[tuple[Path, Item]]:
