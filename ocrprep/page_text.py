@@ -16,7 +16,7 @@ from ocrprep.layout.initials import with_initials
 from ocrprep.layout.missed import missed_lines, with_missed
 from ocrprep.layout.negative import with_light_words
 from ocrprep.layout.neural import LineFinder
-from ocrprep.layout.orientation import oriented, pointing, with_inverted_blocks
+from ocrprep.layout.orientation import oriented, pointing, read_upright, with_inverted_blocks
 from ocrprep.layout.pale import with_pale_lines_whole
 from ocrprep.layout.reading import Reading
 from ocrprep.layout.textline import TextLine
@@ -37,7 +37,7 @@ def read_text(gray: Gray, settings: Settings, opening: Callable[[], Engine]) -> 
     """`opening` gives the engine, which may load while the lines are found."""
     smooth = descreened(gray)
     found, engine = _segmented(smooth, gray, settings), opening()
-    readings, gray = with_light_words(engine.read(gray, oriented(found, gray, engine.is_backwards)), gray, engine.read)
+    readings, gray = with_light_words(read_upright(found, gray, engine.read, engine.is_backwards), gray, engine.read)
     readings = with_inverted_blocks(readings, gray, engine.read)
     kept, second = without_clutter(readings, gray), []
     if settings.segmenter == "neural":

@@ -1,6 +1,7 @@
 """How large a page's text is, measured from its letters. Default windows are multiples of these sizes."""
 
 import math
+from collections.abc import Callable
 from typing import NamedTuple
 
 import cv2
@@ -22,7 +23,7 @@ DEFAULT = TextSize(24.0, 3.0)  # for a page without letters
 
 
 def text_height(gray: Gray) -> float:
-    return text_size(gray).height
+    return _text_size(gray, lambda ink: 0).height  # without the cost of measuring strokes
 
 
 def stroke_width(gray: Gray) -> float:
@@ -45,13 +46,17 @@ def box(side: int, image: Array) -> tuple[int, int]:
 
 
 def text_size(gray: Gray) -> TextSize:
+    return _text_size(gray, _stroke)
+
+
+def _text_size(gray: Gray, stroke: Callable[[Array], float]) -> TextSize:
     """Look at the whole page reduced, then more closely where it has the most letters."""
     factor = max(1, round(math.sqrt(gray.size) / SAMPLE_SIDE))
-    rough, centres = _measure(reduce(gray, factor))
+    rough, centres = _measure(reduce(gray, factor), stroke)
     if factor == 1:
         return rough or DEFAULT
     closer = min(max(1, int(rough.height * factor / SHARP_HEIGHT)), factor) if rough else 1
-    fine, _ = _measure(reduce(_densest(gray, centres * factor, SAMPLE_SIDE * closer), closer))
+    fine, _ = _measure(reduce(_densest(gray, centres * factor, SAMPLE_SIDE * closer), closer), stroke)
     size, scale = (fine, closer) if fine else (rough, factor)
     return TextSize(size.height * scale, size.stroke * scale) if size else DEFAULT
 
@@ -82,7 +87,7 @@ def _densest(gray: Gray, centres: Array, side: int) -> Gray:
     return gray[top : top + side, left : left + side]
 
 
-def _measure(gray: Gray) -> tuple[TextSize | None, Array]:
+def _measure(gray: Gray, stroke: Callable[[Array], float]) -> tuple[TextSize | None, Array]:
     """The size of the letters in a small image, and their centres."""
     ink = _rough_ink(gray)
     _, _, stats, centres = cv2.connectedComponentsWithStats(ink, connectivity=8)
@@ -94,7 +99,7 @@ def _measure(gray: Gray) -> tuple[TextSize | None, Array]:
     order = np.argsort(heights[letters])
     votes = np.cumsum(np.sqrt(areas[letters][order]))
     height = heights[letters][order][np.searchsorted(votes, votes[-1] / 2)]
-    return TextSize(float(height), _stroke(ink)), centres[1:][letters & (2 * heights >= height)]
+    return TextSize(float(height), stroke(ink)), centres[1:][letters & (2 * heights >= height)]
 
 
 def _rough_ink(gray: Gray) -> Array:

@@ -129,6 +129,16 @@ def test_a_block_upside_down(degrees):
     assert text_of(rotated(page, degrees)) == words(f"{BASE} {slip}")
 
 
+@pytest.mark.parametrize("degrees", [12, -20, 30, -45, 60, -70])
+@pytest.mark.parametrize("note", ["Received by the council in March", "Received in March\nand paid in full"])
+def test_a_note_at_a_slant(note, degrees):
+    note_image, below = rotated(plain_page(note, 30, 6), degrees), np.full((560, base().shape[1]), 255, np.uint8)
+    below[20 : 20 + len(note_image), 100 : 100 + note_image.shape[1]] = note_image
+    found = text_of(np.vstack([base(), below]))
+    assert found.startswith(words(BASE))
+    assert sorted(found.removeprefix(words(BASE)).split()) == sorted(note.split())
+
+
 @pytest.mark.parametrize("colour", [(0, 110, 215), (0, 0, 0), (190, 30, 30)])
 @pytest.mark.parametrize(("first", "last"), [(2, 4), (9, 10), (13, 13)])
 def test_white_words_on_colour_within_a_line(first, last, colour):

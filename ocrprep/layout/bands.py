@@ -22,7 +22,7 @@ _ASKEW = 4  # degrees, beyond which the page is levelled first
 
 
 def unread_bands(gray: Gray, readings: Sequence[Reading]) -> list[TextLine]:
-    """Rough lines along and across the page's text."""
+    """Rough lines along the page's text, across it, and at a slant."""
     view = View(gray).scaled(1 if gray.size < _FULL_SIZE else 0.5)
     lean = (page_angle([reading.line for reading in readings]) + 45) % 90 - 45
     view = view.turned(lean if abs(lean) > _ASKEW else 0)
@@ -40,21 +40,41 @@ def unread_bands(gray: Gray, readings: Sequence[Reading]) -> list[TextLine]:
         for reading in waiting if scale == 1 else []:
             if reading.is_sure:  # smaller print may stand close above or below a line, but not in it
                 cover(reading.line, 0.6, 0.5)
-        level = list(_bands(view.image, free))
-        upright = [TextLine(band.spine[:, ::-1], band.size) for band in _bands(*map(cv2.transpose, (view.image, free)))]
-        bands += [band.moved(view.source_points) for band in level + upright]
+        across, down = _edges(view.image), _edges(cv2.transpose(view.image))
+        upright = [TextLine(band.spine[:, ::-1], band.size) for band in _bands(down, cv2.transpose(free))]
+        slanted = _slanted_bands((across | cv2.transpose(down)) & free)
+        bands += [band.moved(view.source_points) for band in (*_bands(across, free), *upright, *slanted)]
         view, scale = view.scaled(0.5), 2 * scale
         free = cv2.resize(free, view.image.shape[::-1], interpolation=cv2.INTER_NEAREST)
     return bands
 
 
-def _bands(gray: Gray, free: Array) -> Iterator[TextLine]:
-    """Level runs of upright edges. Rules have no such edges, and those of pictures and barcodes form thicker slabs."""
-    steps = cv2.absdiff(gray[:, 2:], gray[:, :-2])
+def _edges(gray: Gray) -> Array:
+    """Where the shade changes sharply from left to right."""
+    steps = cv2.copyMakeBorder(cv2.absdiff(gray[:, 2:], gray[:, :-2]), 0, 0, 1, 1, cv2.BORDER_CONSTANT)
     sample = cv2.calcHist([steps[::4]], [0], None, [256], [0, 256]).ravel()[_FAINTEST_EDGE:].cumsum()
     strong = _FAINTEST_EDGE + int(np.searchsorted(sample, 0.95 * sample[-1]))
-    _, edges = cv2.threshold(steps, max(_FAINTEST_EDGE, _EDGE_SHARE * strong), 1, cv2.THRESH_BINARY)
-    runs = cv2.dilate(edges & free[:, 1:-1], np.ones((1, _GAP), np.uint8))
+    return cv2.threshold(steps, max(_FAINTEST_EDGE, _EDGE_SHARE * strong), 1, cv2.THRESH_BINARY)[1]
+
+
+def _slanted_bands(edges: Array) -> Iterator[TextLine]:
+    """Long, straight runs of edges at any other angle, as in a note or a stamp."""
+    runs = cv2.erode(cv2.dilate(edges, np.ones((4, 4), np.uint8)), np.ones((6, 6), np.uint8))
+    for contour in cv2.findContours(runs, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        if len(contour) < _GAP or (area := cv2.contourArea(contour, oriented=True)) > 0:  # a speck, or a hole
+            continue
+        (x, y), sides, degrees = cv2.minAreaRect(contour)
+        length, degrees = max((sides[0], degrees), (sides[1], degrees + 90))
+        thickness = 3 - area / max(length, 1)  # with what the erosion took
+        is_band = _THINNEST < thickness < 1.3 * _THICKEST and length > 2 * _SHORTEST * thickness
+        if is_band and min(sides) < 2 * thickness and _ASKEW < degrees % 90 < 90 - _ASKEW:
+            reach = length / 2 * np.array([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))])
+            yield TextLine(np.array([-reach, reach]) + np.array([x, y]), thickness)
+
+
+def _bands(edges: Array, free: Array) -> Iterator[TextLine]:
+    """Level runs of upright edges. Rules have no such edges, and those of pictures and barcodes form thicker slabs."""
+    runs = cv2.dilate(cv2.bitwise_and(edges, free), np.ones((1, _GAP), np.uint8))
     runs = cv2.dilate(cv2.erode(runs, np.ones((3, 2 * _GAP + 1), np.uint8)), np.ones((3, _GAP + 2), np.uint8))
     for contour in cv2.findContours(runs, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
         left, top, width, height = cv2.boundingRect(contour)
@@ -67,4 +87,4 @@ def _bands(gray: Gray, free: Array) -> Iterator[TextLine]:
         beside = max(rows[max(top - rim, 0) : top].sum(), rows[top + height :][:rim].sum()) / (rim * width)
         if inside > _FEWEST_EDGES and beside < _CLEARANCE * inside:
             middle = top + height / 2
-            yield TextLine(np.array([[left + 1, middle], [left + 1 + width, middle]]), thickness)
+            yield TextLine(np.array([[left, middle], [left + width, middle]]), thickness)

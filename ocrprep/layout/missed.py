@@ -15,6 +15,7 @@ _SHORTEST = 5  # sizes of bands that are worth a look
 _MOST_LOOKS = 12  # bounds the time spent on a picture. What is left over is reported as unread
 _FEW, _CLEAR = 4, 0.8  # so few characters need this confidence, and other small print or a table around them
 _REPLACED = 0.6  # of a doubtful line's length, when clear lines lie within it
+_CROSSING = 0.35  # the sine of twice the angle between two lines, if they are neither parallel nor square
 _REACH = 8  # sizes: bands as near as this share a look
 
 FindNear = Callable[[Gray, Sequence[TextLine]], list[TextLine]]  # a line finder's `near`
@@ -41,6 +42,7 @@ def with_missed(first: list[Reading], second: list[Reading], cells: list[TextLin
     ]
     short = [reading for reading in new if len(reading.text) <= _FEW]
     new = [reading for reading in new if reading not in short or reading.line in cells or len(new) - len(short) > 2]
+    first = [old for old in first if not any(r.line.covers(old.line, 1) and _is_crumb(old.line, r.line) for r in new)]
     new = [reading for reading in new if not any(old.is_sure and old.line.covers(reading.line, 0.5) for old in first)]
 
     def is_replaced(old: TextLine) -> bool:
@@ -51,11 +53,17 @@ def with_missed(first: list[Reading], second: list[Reading], cells: list[TextLin
 
 def same_text(line: TextLine, band: TextLine) -> bool:
     """Whether a band lies on the line, or on the tops or feet of its letters."""
-    return band.size > FINER * line.size and line.covers(band, 0.8)
+    return band.size > FINER * line.size and line.covers(band, 0.8) and not _is_crumb(line, band)
+
+
+def _is_crumb(piece: TextLine, line: TextLine) -> bool:
+    """Whether a piece is only where a look along the page crossed a slanted line."""
+    return piece.length < 0.4 * line.length and abs(((piece.direction / line.direction) ** 2).imag) > _CROSSING
 
 
 def _clash(one: TextLine, other: TextLine) -> bool:
-    return (one.size > FINER * other.size and other.overlaps(one, 0.8)) or one.covers(other, 0.6)
+    overlap = (one.size > FINER * other.size and other.overlaps(one, 0.8)) or one.covers(other, 0.6)
+    return overlap and not (_is_crumb(other, one) and other.length < _FEW * other.size)
 
 
 def _characters(bands: Sequence[TextLine]) -> float:
@@ -67,7 +75,7 @@ def _groups(bands: list[TextLine]) -> Iterator[list[TextLine]]:
     waiting = sorted(bands, key=lambda band: -band.length / band.size)
     while waiting:
         first, group = waiting[0], [waiting.pop(0)]
-        alike = [b for b in waiting if 0.6 < b.size / first.size < 1.6 and abs(b.direction / first.direction - 1) < 1]
+        alike = [b for b in waiting if 0.6 < b.size / first.size < 1.6 and abs(b.direction / first.direction - 1) < 0.2]
         for member in group:
             outline = member.outline(0, 0)
             near = [

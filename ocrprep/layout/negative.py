@@ -18,7 +18,7 @@ _DARK_SHARE = (0.4, 0.95)  # of a patch that holds letters: less is bold print, 
 _DARK_BORDER = 0.85  # of the rim of a patch; that of a bold word is broken by gaps
 _ENCLOSED = 0.7  # of the lightest pixels on an outlined line; in dark print they are the open paper
 _PATCH = 95  # of 255: where a line is this dark around, one such shape is enough
-_FILLED = 0.6  # of the rectangle around a patch
+_FILLED = (0.6, 0.85)  # of the rectangle around a patch, before and after its notches are closed
 _STANDING_OUT = 20  # grey levels between a picture and the letters or outlines on it
 
 
@@ -75,14 +75,11 @@ def _positive(line: TextLine, gray: Gray) -> tuple[tuple[slice, slice], Array, G
 def _on_patches(region: Gray, on_line: Array, size: float) -> tuple[Array, Gray] | None:
     """Letters on dark rectangles."""
     dark = region <= cv2.threshold(region, 0, 1, cv2.THRESH_OTSU)[0]
-    inside = np.zeros(dark.shape, np.uint8)
-    for contour in cv2.findContours(dark.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
-        _, sides, _ = cv2.minAreaRect(contour)
-        if min(sides) > size and cv2.contourArea(contour) > _FILLED * sides[0] * sides[1]:
-            cv2.drawContours(inside, [contour], 0, [1], cv2.FILLED)
+    inside = _rectangles(dark.view(np.uint8), size, _FILLED[0])
     # A letter that touches the patch's edge cuts a notch in it, or cuts it in two.
     for brush in ((1, odd(size)), (odd(size), 1)):
         inside[cv2.morphologyEx(inside, cv2.MORPH_CLOSE, np.ones(brush, np.uint8), borderValue=[0]) > 0] = 1
+    inside = _rectangles(inside, size, _FILLED[1])
     held = dark[(inside > 0) & on_line]
     if not len(held) or not _DARK_SHARE[0] < held.mean() < _DARK_SHARE[1]:
         return None
@@ -93,6 +90,16 @@ def _on_patches(region: Gray, on_line: Array, size: float) -> tuple[Array, Gray]
     rim = cv2.dilate(inside, np.ones((3, 3), np.uint8)) > 0
     ink = np.clip((region - ground) / max(white - ground, 1), 0, 1) * inside
     return rim, (white * (1 - ink)).astype(np.uint8)
+
+
+def _rectangles(mask: Array, least_side: float, filled: float) -> Array:
+    """The shapes, without their holes, that fill this share of the rectangle around them."""
+    found = np.zeros_like(mask)
+    for contour in cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        _, sides, _ = cv2.minAreaRect(contour)
+        if min(sides) > least_side and cv2.contourArea(contour) > filled * sides[0] * sides[1]:
+            cv2.drawContours(found, [contour], 0, [1], cv2.FILLED)
+    return found
 
 
 def _outlined(region: Gray, on_line: Array, size: float) -> tuple[Array, Gray] | None:

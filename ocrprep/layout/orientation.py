@@ -10,6 +10,7 @@ from ocrprep.layout.sideways import BLOCK
 from ocrprep.layout.textline import TextLine, quarter_turns
 
 _SHORTEST = 2.5  # sizes; shorter lines, such as 6 or 90, read well both ways
+_UPRIGHT = 0.9  # a page whose usual line is surer than this is the right way up
 _GARBLED = 0.35  # most lines that are upside down stay below this
 _SAMPLE = 12  # sizes of a line that tell whether it is upside down
 _CLEAR = 0.7  # the confidence that a line must reach to be taken as upside down
@@ -32,6 +33,22 @@ def oriented(lines: list[TextLine], gray: Gray, is_backwards: IsBackwards) -> li
     long = [pointed([line])[0] for line in across if line.length > _SHORTEST * line.size]
     way = sum(line.direction for line in long)
     return along + long + [pointing(line, way) for line in across if line.length <= _SHORTEST * line.size]
+
+
+def read_upright(lines: list[TextLine], gray: Gray, read: Read, is_backwards: IsBackwards) -> list[Reading]:
+    """The lines, read the right way up. A glance at one line settles a page that then reads well."""
+    turns = list(zip(lines, quarter_turns(lines), strict=True))
+    longest = max((line for line, turn in turns if not turn), key=lambda line: line.length / line.size, default=None)
+
+    def at_a_glance(gray: Gray, group: Sequence[TextLine]) -> bool:
+        glanced = [line for line in group if line is longest]
+        return (not glanced or is_backwards(gray, glanced)) and is_backwards(gray, group)
+
+    readings = read(gray, first := oriented(lines, gray, at_a_glance))
+    if longest not in first or np.median([reading.confidence for reading in readings]) > _UPRIGHT:
+        return readings
+    second = oriented(lines, gray, is_backwards)
+    return readings if longest in second else read(gray, second)
 
 
 def pointing(line: TextLine, way: complex) -> TextLine:
