@@ -10,7 +10,7 @@ from rapidfuzz.distance import Levenshtein
 from timing import best_seconds, tiled_page
 
 import ocrprep
-from ocrprep.evaluation.folding import folded
+from ocrprep.folding import folded
 from ocrprep.groundtruth.pairing import Sample, find_samples
 from ocrprep.groundtruth.text import read_text
 from ocrprep.layout.neural import LineFinder

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import ocrprep
-from ocrprep.evaluation.folding import folded
+from ocrprep.folding import folded
 from ocrprep.groundtruth.pairing import find_samples
 from ocrprep.groundtruth.text import read_text
 

@@ -21,7 +21,7 @@ def _pool(process: int, helpers: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(helpers, thread_name_prefix="ocrprep")
 
 
-def parallel_map(task: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+def map_in_threads(task: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
     """The caller takes every item that no helper has started, so nested calls and a busy pool cannot block it."""
     helpers = thread_count() - 1 if len(items) > 1 else 0
     if not helpers:
@@ -50,4 +50,4 @@ def _spans(length: int, count: int) -> list[tuple[int, int]]:
 def in_strips(task: Callable[[int, int], Result], image: Array, least: int = PIXELS_A_THREAD) -> list[Result]:
     """Call task(top, bottom) on one strip of rows for each thread."""
     count = max(1, min(thread_count(), image.size // least, len(image)))
-    return parallel_map(lambda span: task(*span), _spans(len(image), count))
+    return map_in_threads(lambda span: task(*span), _spans(len(image), count))

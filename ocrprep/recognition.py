@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from functools import partial
 
 from ocrprep import review
-from ocrprep.alphabet import searchable
 from ocrprep.arrays import Gray
 from ocrprep.document import Block
 from ocrprep.engines import open_engine
+from ocrprep.folding import searchable
 from ocrprep.geometry.outline import square_on
 from ocrprep.geometry.view import View, square_pixels
 from ocrprep.layout.assembly import assemble

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from ocrprep.arrays import Array
-from ocrprep.parallel import parallel_map
+from ocrprep.parallel import map_in_threads
 
 if TYPE_CHECKING:
     from onnxruntime import InferenceSession
@@ -50,7 +50,7 @@ def in_tiles(task: Callable[..., Array], *planes: Array, margin: int, side: int 
     def fill(tile: Tile) -> None:
         result[tile.place] = task(*(np.ascontiguousarray(plane[tile.padded]) for plane in planes))[tile.inner]
 
-    parallel_map(fill, tiles(result.shape, max(side, 4 * margin), margin))
+    map_in_threads(fill, tiles(result.shape, max(side, 4 * margin), margin))
     return result
 
 

@@ -5,7 +5,7 @@ import unicodedata
 
 import pytest
 
-from ocrprep.alphabet import label, plain_note_marks
+from ocrprep.folding import label, plain_note_marks
 from ocrprep.scripts import shapes, spelled
 
 

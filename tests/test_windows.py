@@ -76,10 +76,10 @@ def test_kernels_work_in_threads_and_in_new_processes():
 
 def test_nested_parallel_work_keeps_its_order_and_passes_errors_on(monkeypatch):
     monkeypatch.setattr(parallel, "thread_count", lambda: 2)
-    table = parallel.parallel_map(lambda row: parallel.parallel_map(lambda cell: row * cell, range(9)), range(9))
+    table = parallel.map_in_threads(lambda row: parallel.map_in_threads(lambda cell: row * cell, range(9)), range(9))
     assert np.array_equal(table, np.outer(range(9), range(9)))
     with pytest.raises(ZeroDivisionError):
-        parallel.parallel_map(lambda number: 1 / number, range(9))
+        parallel.map_in_threads(lambda number: 1 / number, range(9))
 
 
 @pytest.mark.parametrize(("grid", "cell"), [(1, 1), (8, 1), (8, 4)])

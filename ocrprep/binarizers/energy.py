@@ -16,7 +16,7 @@ from ocrprep.contrast import CROSS, Gradient, denoised, grain, high_contrast
 from ocrprep.filters.smoothing import wiener
 from ocrprep.histogram import LEVELS, above
 from ocrprep.paper import enlarge, flattened, paper_window
-from ocrprep.parallel import parallel_map
+from ocrprep.parallel import map_in_threads
 from ocrprep.parameters import Range, Window
 from ocrprep.textsize import busiest_square, odd, reduce, text_size
 from ocrprep.tiling import in_tiles
@@ -39,7 +39,7 @@ def _laplacian_cut(gray: Gray, edges: Array, gain: Array, smoothness: float) -> 
 
 def _most_stable(values: Sequence[float], solve: Callable[[float], Bitmap]) -> float:
     """The inner value whose result differs least from its neighbours', for the amount of ink that it finds."""
-    results = parallel_map(solve, values)
+    results = map_in_threads(solve, values)
     changes = np.array([np.count_nonzero(first != second) for first, second in pairwise(results)])
     ink = np.array([np.count_nonzero(result == 0) for result in results[1:-1]])
     return values[1 + int(((changes[:-1] + changes[1:] + 1) / (ink + 1e-9)).argmin())]

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import numpy as np
 
-from ocrprep.alphabet import plain_note_marks
 from ocrprep.arrays import Array, Gray
 from ocrprep.engines.decoding import QUICK, THOROUGH, Decoder, best_path
 from ocrprep.engines.language import language_of
@@ -15,11 +14,12 @@ from ocrprep.engines.network import LineNetwork
 from ocrprep.engines.spelling import OwnWords, Spelling
 from ocrprep.engines.style import PageStyle, page_style
 from ocrprep.engines.words import DOUBTFUL, placed, surer
+from ocrprep.folding import plain_note_marks
 from ocrprep.layout.ink import looks_condensed, looks_inverted, looks_solid, strip_ink
 from ocrprep.layout.reading import Reading, ReadWord
 from ocrprep.layout.textline import StripShape, TextLine, usual_size
 from ocrprep.modelfolder import open_model
-from ocrprep.parallel import parallel_map
+from ocrprep.parallel import map_in_threads
 from ocrprep.scripts import spelled
 
 _HARD = 0.96  # a line with less clarity, such as handwriting, is doubtful throughout
@@ -91,11 +91,13 @@ class Recogniser:
             return self._either_way(gray, line, drop_capital=line.size > large and line.length < _LONE * line.size)
 
         sample = lines[:: len(lines) // _STYLE_LINES + 1]
-        first = dict(zip(sample, parallel_map(scored, sample), strict=True))
+        first = dict(zip(sample, map_in_threads(scored, sample), strict=True))
         texts = [best_path(each.probabilities, self.alphabet) for each in first.values() if each.clarity > 0.6]
         style = page_style(texts, self.alphabet, self._hints)
         decoder = Decoder(self.alphabet, Spelling(self._cost, style.language_shares, self._own_words))
-        return parallel_map(lambda line: self._read_line(gray, first.get(line) or scored(line), decoder, style), lines)
+        return map_in_threads(
+            lambda line: self._read_line(gray, first.get(line) or scored(line), decoder, style), lines
+        )
 
     def is_backwards(self, gray: Gray, lines: Sequence[TextLine]) -> bool:
         longest = sorted(lines, key=lambda line: -line.length / line.size)[: max(6, len(lines) // 2)]
@@ -104,7 +106,7 @@ class Recogniser:
         return forwards > 0.03 and self._doubt(gray, [line.reversed() for line in sample]) < 0.7 * forwards - 0.01
 
     def _doubt(self, gray: Gray, lines: Sequence[TextLine]) -> float:
-        clarities = parallel_map(lambda line: self._either_way(gray, line).clarity, lines)
+        clarities = map_in_threads(lambda line: self._either_way(gray, line).clarity, lines)
         return 1 - float(np.mean(clarities)) if lines else 0.0
 
     def _read_line(self, gray: Gray, scored: _Scored, decoder: Decoder, style: PageStyle) -> Reading:

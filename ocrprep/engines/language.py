@@ -12,8 +12,8 @@ from pathlib import Path
 import numpy as np
 
 from ocrprep import first_format
-from ocrprep.alphabet import searchable
 from ocrprep.errors import InputError
+from ocrprep.folding import searchable
 from ocrprep.modelfolder import ModelFolder, open_model
 from ocrprep.scripts import shapes
 

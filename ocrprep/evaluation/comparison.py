@@ -16,17 +16,16 @@ from ocrprep.errors import InputError, UsageError, unknown
 from ocrprep.estimate import estimated_errors
 from ocrprep.evaluation.cases import Case, cases_of
 from ocrprep.evaluation.entrants import BASELINE, Entrant, parse_entrants
-from ocrprep.evaluation.folding import fold_names
 from ocrprep.evaluation.pixel_metrics import METRICS
 from ocrprep.evaluation.ranking import rank
 from ocrprep.evaluation.results import LABELS, Evaluation, Reference, Row
 from ocrprep.evaluation.summary import some
 from ocrprep.evaluation.text_metrics import text_metrics
 from ocrprep.evaluation.trial import Conditions, Finding, Trial, run_trial
+from ocrprep.folding import fold_names, tidy
 from ocrprep.groundtruth.names import describe
 from ocrprep.groundtruth.pairing import find_samples
 from ocrprep.groundtruth.results_folder import ResultsFolder
-from ocrprep.groundtruth.spelling import tidy
 from ocrprep.runtime import check_device, providers
 from ocrprep.settings import Settings
 from ocrprep.sources import MAX_MEGAPIXELS

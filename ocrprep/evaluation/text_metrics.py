@@ -11,8 +11,8 @@ from itertools import groupby
 
 from rapidfuzz.distance import Levenshtein
 
-from ocrprep.evaluation.folding import folded
 from ocrprep.evaluation.segmentation import characters, words
+from ocrprep.folding import folded
 
 Pair = tuple[str, str]  # from the truth and as found; "" stands opposite what is missing or extra
 _FEW_EDITS = 64  # with a hint, RapidFuzz widens a band around the diagonal instead of filling the whole table

@@ -5,11 +5,11 @@ from typing import Any
 
 from ocrprep import __version__
 from ocrprep.document import Box, Document, Line, Page
+from ocrprep.folding import HYPHENS
 from ocrprep.formats.context import Context
 from ocrprep.formats.markup import add, block_turns, box_inside, point_list, xml_bytes, xml_root
 from ocrprep.formats.reflow import paragraphs, vocabulary
 from ocrprep.formats.text_mark import text_mark
-from ocrprep.groundtruth.spelling import HYPHENS
 
 NAMESPACE = "http://www.loc.gov/standards/alto/ns-v4#"
 _Halves = dict[int, dict[str, str]]  # the attributes of both parts of each broken word, by the Word's id

@@ -4,8 +4,8 @@ import hashlib
 import re
 from collections.abc import Iterable
 
+from ocrprep.folding import spell_out
 from ocrprep.formats.markup import printable
-from ocrprep.groundtruth.spelling import spell_out
 
 MARK = re.compile(r"ocrprep-text-sha256:[0-9a-f]{64}")
 

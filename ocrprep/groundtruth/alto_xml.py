@@ -3,7 +3,7 @@
 from lxml.etree import _Element as Element
 
 from ocrprep.document import Box, Point
-from ocrprep.groundtruth.spelling import HYPHENS, tidy
+from ocrprep.folding import HYPHENS, tidy
 from ocrprep.groundtruth.truth_page import (
     TruthLine,
     TruthPage,

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from lxml.etree import _Element as Element
 
 from ocrprep.document import Point
-from ocrprep.groundtruth.spelling import tidy
+from ocrprep.folding import tidy
 from ocrprep.groundtruth.truth_page import (
     TruthLine,
     TruthPage,

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from ocrprep.errors import InputError
+from ocrprep.folding import tidy
 from ocrprep.groundtruth.layout_xml import read_layouts
-from ocrprep.groundtruth.spelling import tidy
 
 
 def read_text(path: Path) -> str:

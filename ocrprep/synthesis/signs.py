@@ -6,7 +6,7 @@ import unicodedata
 import cv2
 import numpy as np
 
-from ocrprep.alphabet import LOWERED_DIGITS, RAISED_DIGITS, RAISED_LETTERS
+from ocrprep.folding import LOWERED_DIGITS, RAISED_DIGITS, RAISED_LETTERS
 from ocrprep.synthesis.typefaces import X_HEIGHT, Glyph, Typeface
 
 _BOXES, _BULLETS = "☐☒☑✓", "●▪■◦"

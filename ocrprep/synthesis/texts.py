@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import accumulate
 
-from ocrprep.alphabet import RAISED_DIGITS, label
+from ocrprep.folding import RAISED_DIGITS, label
 from ocrprep.synthesis import figures
 
 _OWN_PROSE = (

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from ocrprep.alphabet import label
 from ocrprep.arrays import Gray
+from ocrprep.folding import label
 from ocrprep.layout.textline import TextLine, straight_line
 from ocrprep.synthesis.signs import DRAWN, drawn_sign
 from ocrprep.synthesis.texts import capitals, with_long_s

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
-from ocrprep.alphabet import label
 from ocrprep.engines.language import ORDER, SYMBOLS
 from ocrprep.engines.lexicon import COST_STEP, ENTRIES, WORD, WORDS, word_key
+from ocrprep.folding import label
 from ocrprep.modelfolder import DESCRIPTION, FORMAT_VERSION, RECIPE
 from ocrprep.synthesis.texts import Texts
 from ocrprep.training.holdout import is_held_out

@@ -8,10 +8,10 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from ocrprep.alphabet import label
 from ocrprep.arrays import Gray
 from ocrprep.engines.cnn import Recogniser
 from ocrprep.errors import InputError
+from ocrprep.folding import label
 from ocrprep.groundtruth.layout_xml import TruthPage, read_layout
 from ocrprep.groundtruth.pairing import Sample
 from ocrprep.groundtruth.text import read_text

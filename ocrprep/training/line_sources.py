@@ -12,12 +12,12 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from ocrprep.alphabet import label
 from ocrprep.batch.atomic import write_atomically
 from ocrprep.errors import InputError
+from ocrprep.folding import label
 from ocrprep.groundtruth.pairing import Sample, find_samples
 from ocrprep.modelfolder import ModelFolder
-from ocrprep.parallel import parallel_map
+from ocrprep.parallel import map_in_threads
 from ocrprep.settings import Settings
 from ocrprep.synthesis.lines import LineSample
 from ocrprep.training.clones import copy_out, file_names
@@ -75,7 +75,7 @@ def _prepared(source: LineSource, data: Path, reader: Settings, say: Callable[[s
             page = sample.image.relative_to(root).as_posix()
             return [SourceLine(work, page, line) for line in (found.lines if found else [])]
 
-        return [line for page in parallel_map(lines_of, samples) for line in page]
+        return [line for page in map_in_threads(lines_of, samples) for line in page]
 
 
 def _copied_out(source: LineSource, data: Path, folder: Path) -> list[tuple[str, Sample]]:

@@ -14,7 +14,7 @@ from ocrprep.engines.cnn import Recogniser
 from ocrprep.errors import InputError
 from ocrprep.layout.textline import StripShape
 from ocrprep.modelfolder import DESCRIPTION, GRAPH, RECIPE, WEIGHTS, ModelFolder, open_model
-from ocrprep.parallel import parallel_map
+from ocrprep.parallel import map_in_threads
 from ocrprep.scripts import shapes
 from ocrprep.synthesis.lines import LineMaker, LineSample
 from ocrprep.synthesis.texts import Texts
@@ -139,7 +139,7 @@ def _hands(lines: Sequence[SourceLine], most: int, recogniser: Recogniser) -> li
     sizes = Counter(line.page for line in lines)
     for line in lines:
         pages[line.page if sizes[line.page] > 1 else line.work].append(line.sample)
-    hands = parallel_map(lambda page: hand_of(spread(page, 40), recogniser), spread(list(pages.values()), most))
+    hands = map_in_threads(lambda page: hand_of(spread(page, 40), recogniser), spread(list(pages.values()), most))
     return list(filter(None, hands))
 
 

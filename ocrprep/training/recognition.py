@@ -10,10 +10,10 @@ import keras
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from ocrprep.alphabet import RAISED_DIGITS
 from ocrprep.arrays import Array
 from ocrprep.engines.decoding import best_path
 from ocrprep.engines.network import LineNetwork
+from ocrprep.folding import RAISED_DIGITS
 from ocrprep.layout.ink import strip_ink
 from ocrprep.layout.textline import StripShape, whole_frames
 from ocrprep.modelfolder import ModelFolder

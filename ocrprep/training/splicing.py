@@ -9,9 +9,9 @@ from itertools import pairwise
 import cv2
 import numpy as np
 
-from ocrprep.alphabet import label
 from ocrprep.arrays import Array, Gray
 from ocrprep.engines.cnn import Recogniser
+from ocrprep.folding import label
 from ocrprep.layout.ink import strip_ink
 from ocrprep.layout.textline import FRAME, StripShape
 from ocrprep.synthesis.lines import LineSample
