@@ -2,6 +2,7 @@
 
 import json
 
+import numpy as np
 import pytest
 from samples import tree
 
@@ -62,3 +63,13 @@ def test_a_model_is_not_used_without_its_language_model(stored):
     (stored / "tuned-model/keys.npy").unlink()
     with pytest.raises(ocrprep.InputError, match=r"keys\.npy"):
         ocrprep.read(plain_page("2048"), model=stored / "tuned-model")
+
+
+def test_a_checkpoint_is_carried_on(stored):
+    with np.load(stored / "tiny.checkpoint.npz") as saved:
+        progress = json.loads(saved["progress"].item())
+    minutes = (progress["seconds"] + 1) / 60
+    result = ocrprep.train([], stored / "tiny", from_scratch=True, size="tiny", minutes=minutes)
+    assert (progress["format_version"], result.before) == (1, progress["first_error"])
+    assert result.after <= progress["best_error"]
+    assert len(json.loads((stored / "tiny/model.json").read_bytes())["alphabet"]) == 280

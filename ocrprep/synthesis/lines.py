@@ -1,6 +1,7 @@
 """Synthetic lines, between their neighbours as they stand on a page."""
 
 import random
+import re
 from collections import deque
 from dataclasses import dataclass, replace
 
@@ -59,7 +60,9 @@ class LineMaker:
         for side in (-1, 1):
             if rng.random() < 0.55:
                 stamp_ink(ink, rng.choice(self._recent), rng.randint(-200, 30), round(side * pitch))
-        if rng.random() < 0.14:
+        if re.search(r"\w@\w|www\.|://", made.text) and rng.random() < 0.4:  # a link
+            ink[BASELINE + rng.randint(2, 7) :][: rng.randint(1, 3), slice(*line.spine[:, 0].astype(int))] = 255
+        elif rng.random() < 0.14:
             _rule(ink, line, rng)
         if rng.random() < 0.1 * business:
             ink, line = _as_on_a_form(ink, line, rng)

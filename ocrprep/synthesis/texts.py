@@ -6,6 +6,7 @@ import string
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import accumulate
 
 from ocrprep.folding import RAISED_DIGITS, label
@@ -20,6 +21,7 @@ _EUROPEAN_LETTERS = "àáâãäåçèéêëìíîïñòóôõöùúûüýÿāă�
 _ACCENTED: dict[str, str] = defaultdict(str, d="đð", h="ħ", l="ł", n="ŋ", o="øœ", a="æ", i="ı", p="þ", s="ß", I="İ")
 for _letter in _EUROPEAN_LETTERS:
     _ACCENTED[unicodedata.normalize("NFD", _letter)[0]] += _letter
+_COMMON = "etaoinshrdlcumwfgypb"
 _LIST_MARKS = [*"•••••●▪■◦-–*☐☒☑✓→", "1.", "1)", "(1)", "(a)", "a)", "I.", "ii.", "2.1", "I'll"]
 
 
@@ -42,7 +44,7 @@ class Texts:
                 return figures.numbers(rng, length) if kind < 0.17 else self.technical(rng, length)
             text = self.business(rng, length)
             return capitals(text) if rng.random() < 0.4 else text
-        text, style = self.prose(rng, length), rng.random()
+        text, style = (self._around_rare_letter if rng.random() < 0.14 else self.prose)(rng, length), rng.random()
         if style < 0.04:
             text = "".join(_accented(rng, character) for character in text)
         elif style < 0.08:  # no language to lean on
@@ -54,7 +56,7 @@ class Texts:
             text = re.sub(r"(?<=[.,;:]) ", "", text)
         elif style < 0.14:
             text = f"{rng.choice(_LIST_MARKS)} {text[:1].upper()}{text[1:]}"
-        elif style < 0.17:
+        elif style < 0.18:
             note = "".join(RAISED_DIGITS[int(digit)] for digit in str(int(10 ** rng.uniform(0, 2))))
             ends = [mark.end() for mark in re.finditer(r"[.,;]|\w\b", text)]
             at = rng.choice([0, *ends, *(end for end in ends * 3 if text[end - 1] in ".,;")])
@@ -73,6 +75,20 @@ class Texts:
         if corpus[end - 2 : end + 2].isalpha() and rng.random() < 0.25:
             return corpus[start:end] + "-"
         return (corpus[start:end] + corpus[end : end + 20].partition(" ")[0]).strip() or "a"
+
+    def _around_rare_letter(self, rng: random.Random, length: int) -> str:
+        """Each of a language's letters comes up equally often, and often as a capital."""
+        corpus = rng.choices(self._corpora, cum_weights=self._weights)[0]
+        letters = _letters_of(corpus)
+        at = corpus.find(rng.choice(letters), rng.randrange(len(corpus))) if letters else -1
+        if at < 0:
+            return self.prose(rng, length)
+        before = corpus[max(at - rng.randint(2, length + 2), 0) : at].partition(" ")[2]
+        after = corpus[at : at + max(length - len(before), 3)]
+        kind = rng.random()
+        if kind < 0.3:
+            before, after = before[: before.rfind(" ") + 1], after[0].upper() + after[1:]
+        return capitals(before + after) if kind > 0.85 else before + after
 
     def business(self, rng: random.Random, length: int) -> str:
         parts: list[str] = []
@@ -112,9 +128,15 @@ class Texts:
         return figures.figure(self.word, rng)
 
 
+@lru_cache(maxsize=64)
+def _letters_of(corpus: str) -> list[str]:
+    """Those beyond the commonest of English."""
+    return [c for c, count in Counter(corpus[:200_000]).items() if c.isalpha() and count > 3 and c not in _COMMON]
+
+
 def lone_character(rng: random.Random) -> str:
     """What stands alone in a table's cell or a page's corner. With no letter beside it, a ring is a zero."""
-    others = "ABCDEFGHJKLMNPQRSTUVWXXYZabdefghkmnt%$$#*=+{}()[]☐☐☒☑✓"
+    others = "ABCDEFGHJKLMNPQRSTUVWXXYZabdefghkmnt%$$#*=+{}{}()[]☐☐☒☑✓•"
     return rng.choice(rng.choice(["0011", string.digits, string.digits, others]))
 
 
