@@ -4,7 +4,7 @@ import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from ocrprep.document import Block, Box, Document, Line, Page, Word
+from ocrprep.document import Block, Box, Cell, Document, Line, Page, Word
 from ocrprep.errors import InputError, OcrprepError, SetupError, UsageError
 from ocrprep.plugins import METHOD_MODULES
 
@@ -14,8 +14,8 @@ if TYPE_CHECKING:
     from ocrprep.evaluation.comparison import evaluate
     from ocrprep.evaluation.scoring import score
     from ocrprep.formats import load, save
-    from ocrprep.pipeline import read
     from ocrprep.preparation import prep
+    from ocrprep.reader import Reader, read
     from ocrprep.training.run import train
 
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # or ONNX Runtime reports each use to its maker
@@ -25,11 +25,13 @@ __version__ = "0.2.0"
 __all__ = [
     "Block",
     "Box",
+    "Cell",
     "Document",
     "InputError",
     "Line",
     "OcrprepError",
     "Page",
+    "Reader",
     "SetupError",
     "UsageError",
     "Word",
@@ -46,12 +48,13 @@ __all__ = [
 
 # Imported on first use, so that `ocrprep --help` loads no numerical library.
 _HOMES = {
+    "Reader": "reader",
     "binarize": "binarization",
     "evaluate": "evaluation.comparison",
     "line_features": "engines.features",
     "load": "formats",
     "prep": "preparation",
-    "read": "pipeline",
+    "read": "reader",
     "save": "formats",
     "score": "evaluation.scoring",
     "train": "training.run",

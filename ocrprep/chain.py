@@ -1,9 +1,11 @@
 """Grayscale, filters, binarizer and clean-up, run in that order."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from ocrprep.arrays import Gray, Image
+import numpy as np
+
+from ocrprep.arrays import Array, Gray, Image
 from ocrprep.errors import UsageError
 from ocrprep.filters import to_gray
 from ocrprep.registry import step
@@ -17,6 +19,7 @@ class Chain:
     filters: tuple[str, ...] = ()
     binarizer: str = "neural"
     post: tuple[str, ...] = ()
+    own_binarizer: Callable[[Gray], Array] | None = None  # a caller's function, with the binarizer "none"
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "filters", as_specs(self.filters))
@@ -31,7 +34,7 @@ class Chain:
 
     @property
     def bitonal(self) -> bool:
-        return step("binarizer", self.binarizer).method.name != "none"
+        return step("binarizer", self.binarizer).method.name != "none" or self.own_binarizer is not None
 
     def apply(self, image: Image, device: str = "auto") -> Gray:
         """The bitmap (ink 0, paper 255), or with the binarizer "none" the filtered grey page."""
@@ -41,9 +44,19 @@ class Chain:
         binarizer = step("binarizer", self.binarizer)
         in_colour = binarizer.method.colour and self.gray == "luma" and not self.filters
         result = binarizer(image if in_colour else page, device=device)
+        if self.own_binarizer is not None:
+            result = _as_bitmap(self.own_binarizer(page.copy()), page)
         for spec in self.post:
             result = step("post", spec)(result, page=page)
         return result
+
+
+def _as_bitmap(answer: object, page: Gray) -> Gray:
+    """Whatever is not 0 is paper, as in `gray > threshold`."""
+    bitmap = np.asarray(answer)
+    if bitmap.shape != page.shape:
+        raise UsageError(f"a binarizer gives an array of its page's shape {page.shape}, not {bitmap.shape}")
+    return (bitmap != 0) * np.uint8(255)
 
 
 def as_specs(specs: str | Iterable[str]) -> tuple[str, ...]:

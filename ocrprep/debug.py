@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from ocrprep.arrays import Gray, Image
-from ocrprep.batch.atomic import write_atomically
+from ocrprep.atomic import write_atomically
 from ocrprep.document import Page
 from ocrprep.layout.textline import TextLine
 

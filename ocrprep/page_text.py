@@ -67,6 +67,10 @@ def find_lines(gray: Gray, settings: Settings, engine: Engine) -> list[TextLine]
 
 
 def _segmented(smooth: Gray, gray: Gray, settings: Settings) -> list[TextLine]:
+    if callable(settings.segmenter):
+        from ocrprep.layout.drawn import given_lines
+
+        return given_lines(gray, settings.segmenter(gray.copy()))
     if settings.segmenter == "boxes":
         from ocrprep.layout.boxes import box_lines
 

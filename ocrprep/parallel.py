@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from functools import cache
 from itertools import pairwise
 from typing import TypeVar
@@ -27,7 +28,7 @@ def map_in_threads(task: Callable[[Item], Result], items: Sequence[Item]) -> lis
     if not helpers:
         return [task(item) for item in items]
     pool = _pool(os.getpid(), helpers)
-    futures = [pool.submit(task, item) for item in items[:-1]]
+    futures = [pool.submit(copy_context().run, task, item) for item in items[:-1]]
     own = {len(futures): task(items[-1])}
     for place in reversed(range(len(futures))):
         if futures[place].cancel():
@@ -39,7 +40,7 @@ def in_background(task: Callable[[], Result]) -> Callable[[], Result]:
     """Start a task on a helper, if there is one. Call what is returned, once, for its result."""
     if thread_count() == 1:
         return task
-    future = _pool(os.getpid(), thread_count() - 1).submit(task)
+    future = _pool(os.getpid(), thread_count() - 1).submit(copy_context().run, task)
     return lambda: task() if future.cancel() else future.result()
 
 

@@ -1,25 +1,17 @@
 """The stages of reading, in order."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 
-from ocrprep.document import Document, Page
+from ocrprep.document import Page
+from ocrprep.engines.lexicon import languages_of
 from ocrprep.filters import to_gray
 from ocrprep.recognition import find_lines, recognise
 from ocrprep.settings import Settings
-from ocrprep.sources import MAX_MEGAPIXELS, Pages, Source, scans
+from ocrprep.sources import Pages, Source, scans
 from ocrprep.sources.scan import Scan
 
-__all__ = ["find_lines", "read", "read_page", "read_pages"]
-
-
-def read(source: Source, *, pages: Pages = None, max_megapixels: float = MAX_MEGAPIXELS, **options: Any) -> Document:
-    """Read a path, bytes, an array or a PIL image. The options are the fields of `Settings`."""
-    settings = Settings(**options)
-    found = list(read_pages(source, pages, max_megapixels, settings))
-    return Document(found, Path(source).name if isinstance(source, str | Path) else "", asdict(settings))
+__all__ = ["find_lines", "read_page", "read_pages"]
 
 
 def read_pages(
@@ -38,6 +30,7 @@ def read_page(scan: Scan, settings: Settings, debug: Path | None = None) -> Page
         found = recognise(scan, settings)
     height, width = scan.image.shape[:2]
     page = Page(width, height, found.blocks, scan.number, scan.dpi, found.angle, scan.review + found.review)
+    page.languages = languages_of(page.text)
     if debug:
         from ocrprep.debug import save_stages
 

@@ -1,6 +1,9 @@
 """Threads and devices: how many cores this process may use, and where its networks run."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,6 +15,7 @@ if TYPE_CHECKING:
 
 DEVICES = ("auto", "cpu", "cuda")
 _limit: int | None = None
+_call_limit: ContextVar[int | None] = ContextVar("threads", default=None)
 
 
 def core_count() -> int:
@@ -19,7 +23,18 @@ def core_count() -> int:
 
 
 def thread_count() -> int:
-    return _limit or core_count()
+    allowed = _limit or core_count()
+    return min(allowed, _call_limit.get() or allowed)
+
+
+@contextmanager
+def threads_at_most(count: int | None) -> Iterator[None]:
+    """Cap the threads of the calls inside, and of the tasks that they hand to helpers, and of nothing else."""
+    token = _call_limit.set(count or _call_limit.get())
+    try:
+        yield
+    finally:
+        _call_limit.reset(token)
 
 
 def limit_threads(count: int) -> None:

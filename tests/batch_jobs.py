@@ -12,10 +12,10 @@ from samples import page
 from ocrprep import Document, InputError, SetupError
 from ocrprep.batch import BatchOptions, Workers
 from ocrprep.batch.destination import destination_for
-from ocrprep.batch.jobs import Part
 from ocrprep.batch.runner import run_batch
+from ocrprep.batch.text_files import page_part
 from ocrprep.batch.text_job import TextJob
-from ocrprep.formats import SUFFIXES, render
+from ocrprep.formats import SUFFIXES
 from ocrprep.settings import Settings
 from ocrprep.sources import scans
 
@@ -65,7 +65,7 @@ class NamingJob(TextJob):
         result = page(f"{ref.path.stem} {ref.number} {scan.image.sum() % 997}", ref.number)
         if (reasons := self.log / f"{label}.review").exists():
             result.review = reasons.read_text().splitlines()
-        return Part([render(Document([result]), "json")], len(result.words), result.confidence, result.review)
+        return page_part(Document([result], ref.path.name, self.settings.described()))
 
     def preload(self):
         pass

@@ -19,8 +19,8 @@ from samples import bitmap, encoded, page, pages_file, picture, tree
 
 import ocrprep
 from ocrprep import OcrprepError, UsageError
+from ocrprep.atomic import write_atomically
 from ocrprep.batch import pool, runner
-from ocrprep.batch.atomic import write_atomically
 from ocrprep.batch.destination import Destination, targets_for
 from ocrprep.batch.inputs import Input, find_inputs
 from ocrprep.batch.records import save_output

@@ -14,6 +14,8 @@ TEXT = "Größe of a para-\ngraph & a <ﬁne> day\n\nPack my box"
 def without_mark(format):
     """As version 0.2.0 wrote it."""
     data = render(document(TEXT), format).replace(f"ocrprep {ocrprep.__version__}".encode(), b"ocrprep 0.2.0")
+    data = data.replace(b"ocrprep.order", b"order").replace(b"ocrprep.processing", b"processing")
+    data = re.sub(rb' custom="[^"]*"', b"", data)
     return re.sub(rb"<(\w+)>ocrprep-text-sha256:\w+</\1>", b"", data)
 
 

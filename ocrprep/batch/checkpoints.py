@@ -5,7 +5,7 @@ import json
 import shutil
 from pathlib import Path
 
-from ocrprep.batch.atomic import write_atomically
+from ocrprep.atomic import write_atomically
 from ocrprep.batch.jobs import Part
 from ocrprep.batch.records import Order, Record
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from ocrprep.batch.inputs import Input, distinct_tails, is_stream
 from ocrprep.errors import OcrprepError, UsageError
 from ocrprep.formats import split_name
+from ocrprep.sources.beside import result_stem
 
 
 @dataclass(frozen=True)
@@ -75,12 +76,12 @@ def targets_for(inputs: list[Input], destination: Destination) -> list[Target]:
     if destination.stem is not None:
         return [Target(tuple(inputs), (), destination.stem, destination.stem)]
     inputs = _in_distinct_places(inputs)
-    stems = Counter(_key(entry.place, entry.path.stem) for entry in inputs)
+    stems = Counter(_key(entry.place, result_stem(entry.path)) for entry in inputs)
     numbered = {bare for key in stems for bare in _without_label(key)}
     taken = {key for key, count in stems.items() if count == 1}
     targets = []
     for entry in inputs:
-        stem = page_stem = entry.path.stem
+        stem = page_stem = result_stem(entry.path)
         if stems[_key(entry.place, stem)] > 1:  # page.jpg beside page.png
             stem = page_stem = _free_name(entry, taken, numbered)
         elif _key(entry.place, stem) in numbered:  # book.pdf beside book-0001.jpg

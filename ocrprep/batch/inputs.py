@@ -12,7 +12,8 @@ from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ocrprep.batch.records import written_from
+from ocrprep.batch.records import written_as, written_from
+from ocrprep.batch.result_inputs import copies_among, is_result
 from ocrprep.errors import InputError, UsageError
 from ocrprep.groundtruth.names import describe
 from ocrprep.sources.folders import walk
@@ -30,8 +31,13 @@ class Input:
     is_passed_over: bool = False  # found in a folder, and only to be named with its problem
 
 
-def find_inputs(arguments: list[str], output: Path | None, spool: Path | None = None) -> list[Input]:
-    """Each file once. Standard input and pipes are copied into `spool`, since a page may be read twice."""
+def find_inputs(
+    arguments: list[str], output: Path | None, spool: Path | None = None, results: bool = False
+) -> list[Input]:
+    """Each file once: images, or with `results` JSON, PAGE and ALTO files.
+
+    Standard input and pipes are copied into `spool`, since a page may be read twice.
+    """
     if arguments.count("-") > 1:
         raise UsageError("standard input can be read only once")
     folders = list(dict.fromkeys(_absolute(name) for name in arguments if name != "-" and os.path.isdir(name)))
@@ -45,7 +51,7 @@ def find_inputs(arguments: list[str], output: Path | None, spool: Path | None = 
         elif not argument:
             raise UsageError("an input's name is empty")
         elif path in places:
-            entries = _folder_inputs(argument, places[path], output)
+            entries = (_folder_results if results else _folder_inputs)(argument, places[path], output)
         else:
             entries = [Input(path, argument)]
         for entry in entries:
@@ -78,7 +84,7 @@ def _absolute(name: str) -> Path:
 
 def _spooled(argument: str, spool: Path) -> Input:
     if argument == "-" and sys.stdin.isatty():
-        raise UsageError("standard input is a terminal: pipe an image or a PDF into it")
+        raise UsageError("standard input is a terminal: pipe a file into it")
     path = spool / ("stdin" if argument == "-" else Path(argument).name)
     with (
         nullcontext(sys.stdin.buffer) if argument == "-" else Path(argument).open("rb") as stream,
@@ -104,6 +110,25 @@ def _folder_inputs(argument: str, place: tuple[str, ...], output: Path | None) -
     if all(entry.is_passed_over for entry in entries):
         entries.append(Input(root, argument, place, "no images or PDFs in this folder"))
     return entries
+
+
+def _folder_results(argument: str, place: tuple[str, ...], output: Path | None) -> list[Input]:
+    """A folder's JSON, PAGE and ALTO files, less those that only repeat another."""
+    root, output = _absolute(argument), output.resolve() if output else None
+    in_place = output is not None and root.resolve().is_relative_to(output)
+    entries = []
+    for path, folders, error in walk(root, _worth_a_look, None if in_place else output):
+        entry = Input(path, os.path.join(argument, *folders, path.name) if path != root else argument, place + folders)
+        try:
+            if error:
+                raise error
+            if path.is_file() and is_result(path) and not (path.resolve() == output and written_as(path)):
+                entries.append(entry)
+        except OSError as failure:
+            entries.append(replace(entry, problem=str(failure.strerror).lower()))
+    copies = copies_among(entry.path for entry in entries if not entry.problem)
+    entries = [entry for entry in entries if entry.path not in copies]
+    return entries or [Input(root, argument, place, "no JSON, PAGE or ALTO files in this folder")]
 
 
 def _walk(root: Path, shown: str, place: tuple[str, ...], output: Path | None) -> Iterator[Input]:

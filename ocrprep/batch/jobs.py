@@ -4,7 +4,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
+
+from ocrprep.sources import page_count
+from ocrprep.sources.selection import select_pages
 
 
 class PageRef(NamedTuple):
@@ -26,6 +29,8 @@ class Part(NamedTuple):
 class Job(ABC):
     suffixes: dict[str, str]  # by format
 
+    takes_results: ClassVar[bool] = False  # its inputs are JSON, PAGE and ALTO files, not images
+
     @property
     def per_page(self) -> bool:
         """Whether each page gets files of its own."""
@@ -34,6 +39,11 @@ class Job(ABC):
     @property
     def can_resume(self) -> bool:
         return True
+
+    def pages_of(self, path: Path, wanted: str | None, max_megapixels: float) -> tuple[list[int], int]:
+        """The numbers of an input's pages in the wanted ranges, and how many it has in all."""
+        count = page_count(path, max_megapixels)
+        return select_pages(wanted, count), count
 
     def check(self, paths: list[Path]) -> list[str]:
         """Refuse inputs that cannot go into one output, before any work. Gives what the user should know of them."""
@@ -59,7 +69,9 @@ class Job(ABC):
         return []
 
 
-def paths_in(*specs: str | None) -> list[str]:
+def paths_in(*specs: object) -> list[str]:
     """The files and folders that the parameters of methods name, as in "neural:model=my-model"."""
-    pairs = (pair.partition("=") for spec in specs if spec for pair in spec.partition(":")[2].split(","))
+    pairs = (
+        pair.partition("=") for spec in specs if isinstance(spec, str) for pair in spec.partition(":")[2].split(",")
+    )
     return [value.strip() for key, _, value in pairs if key.strip().endswith("model") and value.strip()]

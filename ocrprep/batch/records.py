@@ -7,16 +7,19 @@ number of commands can write to one folder. Every later release must read every 
 import hashlib
 import json
 import os
+import re
 from collections.abc import Callable, Iterable, Set
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ocrprep.batch.atomic import short_name, write_atomically
+from ocrprep.atomic import short_name, write_atomically
 from ocrprep.errors import InputError
+from ocrprep.formats import SUFFIXES, split_name
 
 FORMAT_VERSION = 1
 STATE_FOLDER = ".ocrprep"
+_RUN_FIELDS = {"recipe", "stamp", "digest", "complete", "outputs", "rows"}
 _EMPTY = hashlib.sha256().hexdigest()
 
 
@@ -28,6 +31,12 @@ class Order:
     recipe: str  # a digest of the version, the settings and the models
     stamp: str  # sizes and times of the input: while they stand, its content need not be read
     digest: str = ""  # of the input's content
+    is_conversion: bool = False
+
+    @property
+    def slot(self) -> str:
+        """A conversion beside a run's results does not make that run start again."""
+        return "last_conversion" if self.is_conversion else "last"
 
 
 class Kept(NamedTuple):
@@ -55,7 +64,7 @@ class Record:
     def finished(self, order: Order, digest: Callable[[], str]) -> tuple[list[Any], list[Kept]] | None:
         """The rows and the kept files of an earlier run of this order, or None if there is work to do."""
         state = self._read()
-        last = state["last"]
+        last = state.get(order.slot)
         if not last or last["recipe"] != order.recipe or not last["complete"]:
             return None
         if last["stamp"] != order.stamp and last["digest"] != digest():
@@ -68,7 +77,7 @@ class Record:
             written = state["written"].get(name)
             if not (obstacle := self._obstacle(name, found, written, order)):
                 return None
-            kept.append(Kept(obstacle, is_failure=not written or written["digests"][0] != wanted))
+            kept.append(Kept(obstacle, self._is_outdated(written, wanted, order)))
         return last["rows"], kept
 
     def save(
@@ -82,7 +91,7 @@ class Record:
         for name, wanted in outputs.items():
             found, written = file_digest(self.folder / name), state["written"].get(name)
             if found != wanted and (obstacle := self._obstacle(name, found, written, order)):
-                kept.append(Kept(obstacle, is_failure=not written or written["digests"][0] != wanted))
+                kept.append(Kept(obstacle, self._is_outdated(written, wanted, order)))
                 continue
             may_shrink = extent.is_partial and found not in (None, wanted) and not self._overwrite
             if may_shrink and written and _would_lose_pages(written, order, pages):
@@ -95,16 +104,11 @@ class Record:
                 state["written"][name] |= {"input": order.digest, "pages": pages}
             due += [name] * (found != wanted)
         made_from = {"recipe": order.recipe, "stamp": order.stamp, "digest": order.digest}
-        state["last"] = made_from | {"complete": complete, "outputs": outputs, "rows": rows}
+        state[order.slot] = made_from | {"complete": complete, "outputs": outputs, "rows": rows}
         write_atomically(self.path, json.dumps(state).encode())
         for name in due:
             write_atomically(self.folder / name, files[name])
         return kept
-
-    def is_untouched(self, name: str) -> bool | None:
-        """Whether a file is still as it was written. None if this record does not know it."""
-        written = _state(self.path).get("written", {}).get(name)
-        return file_digest(self.folder / name) in written["digests"] if written else None
 
     def _obstacle(self, name: str, found: str | None, written: dict[str, Any] | None, order: Order) -> str | None:
         if self._overwrite or found is None or (found == _EMPTY and not written):
@@ -119,11 +123,23 @@ class Record:
             return None
         return f"{self.folder / name} was kept, because {reason}: --overwrite replaces it"
 
+    def _is_outdated(self, written: dict[str, Any] | None, wanted: str, order: Order) -> bool:
+        """Of a kept file: whether it is other than the user's edit of this very result, or a conversion of that."""
+        return not written or (written["digests"][0] != wanted and not self._result_of(written["source"], order.source))
+
     def _is_another_input(self, earlier: str, present: str) -> bool:
-        if not earlier or not present or earlier == present:
+        if not earlier or not present or earlier == present or self._result_of(present, earlier):
             return False
-        first, second = (Path(os.path.normpath(self.folder.absolute() / source)) for source in (earlier, present))
-        return first.exists() and file_digest(first) != file_digest(second)
+        if (result := self._result_of(earlier, present)) and result.is_untouched:  # it holds no correction
+            return False
+        return self._located(earlier).exists() and len({file_digest(self._located(x)) for x in (earlier, present)}) > 1
+
+    def _result_of(self, result: str, source: str) -> "Written | None":
+        written = written_as(self._located(result)) if result and source else None
+        return written if written and written.source == self._located(source) else None
+
+    def _located(self, source: str) -> Path:
+        return Path(os.path.normpath(self.folder.absolute() / source))
 
     def _read(self) -> dict[str, Any]:
         state = _state(self.path)
@@ -142,7 +158,7 @@ def _note_pages(state: dict[str, Any], names: Set[str]) -> None:
     """Records of 0.2.0 do not say which pages a file holds, but the rows of their last run do."""
     last = state["last"]
     for name in names & state["written"].keys():
-        if "pages" not in state["written"][name]:
+        if last and "pages" not in state["written"][name]:
             state["written"][name] |= {"input": last["digest"], "pages": _pages_done(last["rows"])}
 
 
@@ -161,6 +177,21 @@ def save_output(path: Path, data: bytes, overwrite: bool = False) -> None:
         return
     for kept in Record(path.parent, path.name, overwrite).save({path.name: data}, Order("", "", ""), []):
         raise InputError(kept.message)
+
+
+class Written(NamedTuple):
+    source: Path | None  # unknown where the user chose the output's name
+    is_untouched: bool
+
+
+def written_as(path: Path) -> Written | None:
+    """What the records know of a text result."""
+    stem = split_name(path.name, SUFFIXES)[0]
+    for name in (stem, re.sub(r"-\d{4,}$", "", stem)):
+        if written := _state(Record(path.parent, name).path).get("written", {}).get(path.name):
+            source = Path(os.path.normpath(path.parent / written["source"])) if written["source"] else None
+            return Written(source, file_digest(path) in written["digests"])
+    return None
 
 
 def written_from(folder: Path) -> dict[Path, Path]:
@@ -195,7 +226,8 @@ def _state(path: Path) -> dict[str, Any]:
         if state["format_version"] > FORMAT_VERSION:
             return {"format_version": state["format_version"]}
         is_sound = all(entry["digests"] and isinstance(entry["source"], str) for entry in state["written"].values())
-        if is_sound and state["last"].keys() >= {"recipe", "stamp", "digest", "complete", "outputs", "rows"}:
+        runs = list(filter(None, (state["last"], state.get("last_conversion"))))
+        if is_sound and runs and all(run.keys() >= _RUN_FIELDS for run in runs):
             return state
     except (OSError, ValueError, KeyError, TypeError, AttributeError):
         pass

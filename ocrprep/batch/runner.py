@@ -20,8 +20,7 @@ from ocrprep.batch.target_run import Batch, Step, TargetRun, weight_of
 from ocrprep.batch.tasks import Tasks, content_digest
 from ocrprep.errors import InputError, UsageError
 from ocrprep.modelfolder import shipped
-from ocrprep.sources import page_count
-from ocrprep.sources.selection import parse_ranges, select_pages
+from ocrprep.sources.selection import parse_ranges
 
 SUMMARY_NAME = "ocrprep-summary.csv"
 _SEPARATORS = {"txt": b"\f", "json": b""}  # the formats in which several inputs can follow each other in a stream
@@ -36,7 +35,7 @@ def run_batch(job: Job, arguments: list[str], destination: Destination, options:
     summary = Summary()
     with ExitStack() as stack:
         spool = _spool(arguments, options, stack)
-        found = find_inputs(arguments, destination.path, spool)
+        found = find_inputs(arguments, destination.path, spool, job.takes_results)
         inputs = [entry for entry in found if not entry.is_passed_over]
         files = FileSink(entry.path for entry in found)
         _check_destination(destination, len(inputs), job, files)
@@ -49,7 +48,7 @@ def run_batch(job: Job, arguments: list[str], destination: Destination, options:
         sink = files if destination.folder else StreamSink(destination.device, separator, stack)
         tasks = Tasks(job, options.pages, options.max_megapixels, one_file=not destination.is_folder)
         recipe = _recipe(job, options) if destination.folder else ""
-        task_count = _task_count(inputs, options)
+        task_count = _task_count(job, inputs, options)
         if task_count != 1 and not options.workers.scheduler:
             job.preload()
         shown = task_count != 1 and (sink is files or not sys.stdout.isatty())  # a bar would garble the text
@@ -111,13 +110,13 @@ def _check_destination(destination: Destination, input_count: int, job: Job, fil
             raise UsageError(f"{output} holds one image, and there are several inputs: name a folder or a .tif file")
 
 
-def _task_count(inputs: list[Input], options: BatchOptions) -> int | None:
+def _task_count(job: Job, inputs: list[Input], options: BatchOptions) -> int | None:
     """How many pages there are, where that is cheap to know. Among several inputs, only workers open files."""
     if len(inputs) > 1:
         may_be_long = any(entry.path.suffix.lower() in (".pdf", ".tif", ".tiff") for entry in inputs)
         return None if may_be_long else len(inputs)
     try:
-        return len(select_pages(options.pages, page_count(inputs[0].path, options.max_megapixels)))
+        return len(job.pages_of(inputs[0].path, options.pages, options.max_megapixels)[0])
     except InputError:
         return 1
 

@@ -29,6 +29,9 @@ class FileSink:
     def __init__(self, inputs: Iterable[Path]) -> None:
         self._inputs = {identity(path) for path in inputs} - {None}
 
+    def protect(self, paths: Iterable[Path]) -> None:
+        self._inputs |= {identity(path) for path in paths} - {None}
+
     def is_input(self, path: Path) -> bool:
         return identity(path) in self._inputs
 

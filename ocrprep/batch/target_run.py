@@ -59,13 +59,16 @@ class TargetRun:
             self._finish([self._failure(PageRef(first.path, 0), first.problem)], {}, self._weight)
             return
         companions = [file for path in self._paths for file in self._job.companions(path)]
+        if isinstance(self._batch.sink, FileSink) and self._job.takes_results:
+            self._batch.sink.protect(companions)
         named_after_input = self._folder and self._batch.destination.is_folder
         source = _path_from(self._folder, first.path) if self._folder and named_after_input else ""
         # The inputs' names are in the outputs, and those of gathered inputs in the rows.
         recipe = digest_of(
             [self._batch.recipe, *([first.path.name] if len(self._paths) == 1 else self._shown.values())]
         )
-        self._order = Order(source, recipe, digest_of(map(_stamp, self._paths + companions)))
+        stamp = digest_of(map(_stamp, self._paths + companions))
+        self._order = Order(source, recipe, stamp, is_conversion=self._job.takes_results)
         if self._is_finished(self._record, partial(content_digest, self._paths + companions), self._weight):
             if self._checkpoints:
                 self._checkpoints.clear()

@@ -8,8 +8,6 @@ from typing import NamedTuple
 from ocrprep.batch.jobs import Job, PageRef, Part
 from ocrprep.batch.records import digest_of, file_digest
 from ocrprep.errors import InputError
-from ocrprep.sources import page_count
-from ocrprep.sources.selection import select_pages
 
 
 class Made(NamedTuple):
@@ -39,8 +37,8 @@ class Tasks:
         problems, count = {}, 0
         for path in paths:
             try:
-                count = page_count(path, self.max_megapixels)
-                pages += [PageRef(path, number) for number in select_pages(self.pages, count)]
+                numbers, count = self.job.pages_of(path, self.pages, self.max_megapixels)
+                pages += [PageRef(path, number) for number in numbers]
             except InputError as error:
                 problems[path] = str(error)
         notes = self.job.check([path for path in paths if path not in problems])

@@ -1,12 +1,12 @@
 """The job of `ocrprep run`."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 
 from ocrprep.batch.jobs import Job, PageRef, Part, paths_in
+from ocrprep.batch.text_files import page_part, text_files
 from ocrprep.document import Document
-from ocrprep.formats import load, render, render_files
 from ocrprep.formats.context import Context, Origin
 from ocrprep.formats.markup import steep_skew
 from ocrprep.settings import Settings
@@ -42,23 +42,12 @@ class TextJob(Job):
         debug = self.debug / name if self.debug else None
         (result,) = read_pages(page.path, page.number, max_megapixels, self.settings, debug)
         stays_skewed = "pdf" in self.suffixes and steep_skew(result) and file_kind(page.path) == "PDF"
-        note = _SKEW_NOTE if stays_skewed else ""
-        return Part([render(Document([result]), "json")], len(result.words), result.confidence, result.review, note)
+        document = Document([result], page.path.name, self.settings.described())
+        return page_part(document, _SKEW_NOTE if stays_skewed else "")
 
     def assemble(self, parts: dict[PageRef, Part | None], name: str, numbered: bool) -> dict[str, bytes]:
-        paths = {page.path for page in parts}
-        # Pages of one file keep their numbers; pages gathered from several are counted afresh.
-        refs = {page.number if len(paths) == 1 else place: page for place, page in enumerate(parts, 1)}
-        read = {number: part for number, page in refs.items() if (part := parts[page])}
-        pages = [replace(load(part.data[0]).pages[0], number=number) for number, part in read.items()]
-        document = Document(pages, paths.pop().name if len(paths) == 1 else name, asdict(self.settings))
-        origins = {number: Origin(*page) for number, page in refs.items()}
-        context = Context(origins, self.reflow, frozenset(refs.keys() - read.keys()), self.drop_signatures)
-        return {
-            label + suffix: data
-            for format, suffix in self.suffixes.items()
-            for label, data in render_files(document, format, context, numbered).items()
-        }
+        context = Context(reflow=self.reflow, drop_signatures=self.drop_signatures)
+        return text_files(parts, lambda page, *_: Origin(*page), self.suffixes, context, name, numbered)
 
     def preload(self) -> None:
         for module in ("ocrprep.pipeline", "ocrprep.sources.raster", "onnxruntime"):

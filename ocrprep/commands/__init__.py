@@ -15,6 +15,7 @@ from ocrprep.errors import OcrprepError
 # Each is a function in the module of the same name.
 COMMANDS = [
     "run",
+    "convert",
     "prep",
     "binarize",
     "evaluate",

@@ -1,22 +1,65 @@
-"""What `run`, `prep` and `binarize` do alike once their job is known."""
+"""What the commands that work through many pages share."""
 
+from collections.abc import Callable
+from functools import wraps
+from inspect import Parameter, signature
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import typer
 
-from ocrprep.batch import BatchOptions
-from ocrprep.errors import InputError, UsageError
+from ocrprep.batch import TIME_LIMIT, BatchOptions, Workers
+from ocrprep.commands import options
+from ocrprep.errors import UsageError
+from ocrprep.sources.limits import MAX_MEGAPIXELS
 
 if TYPE_CHECKING:
     from ocrprep.batch.destination import Destination
     from ocrprep.batch.jobs import Job
 
 
+def _batch_options(
+    pages: options.Pages = None,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
+    time_limit: options.TimeLimit = TIME_LIMIT,
+    max_megapixels: options.MaxMegapixels = MAX_MEGAPIXELS,
+    overwrite: options.Overwrite = False,
+    summary: options.Summary = None,
+) -> BatchOptions:
+    return BatchOptions(Workers(jobs, scheduler, time_limit), pages, max_megapixels, overwrite, summary)
+
+
+def with_batch_options(without: tuple[str, ...] = ()) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Gives a command the options above, which it receives as its keyword `batch`."""
+    shared = [each for each in signature(_batch_options).parameters.values() if each.name not in without]
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        @wraps(command)
+        def extended(**values: Any) -> None:
+            batch = _batch_options(**{each.name: values.pop(each.name) for each in shared})
+            command(**values, batch=batch)
+
+        own = [each for each in signature(command).parameters.values() if each.name != "batch"]
+        every = own + [each.replace(kind=Parameter.KEYWORD_ONLY) for each in shared]
+        extended.__signature__ = signature(command).replace(parameters=every)  # type: ignore[attr-defined]
+        extended.__annotations__ = {each.name: each.annotation for each in every}
+        return extended
+
+    return decorate
+
+
 def format_names(given: list[str] | None) -> list[str]:
     """`--format txt,alto` is `--format txt --format alto`."""
     spellings = {"tif": "tiff", "jpg": "jpeg", "text": "txt"}
     return [spellings.get(name, name) for names in given or () for name in names.lower().split(",")]
+
+
+def text_destination(output: str | None, formats: list[str] | None) -> "Destination":
+    from ocrprep.batch.destination import destination_for
+    from ocrprep.formats import SUFFIXES
+
+    return destination_for(output, format_names(formats), SUFFIXES)
 
 
 def image_destination(output: str | None, format: str | None) -> "Destination":
@@ -27,18 +70,6 @@ def image_destination(output: str | None, format: str | None) -> "Destination":
     if len(formats) > 1:
         raise UsageError("--format takes one image format")
     return destination_for(output, formats, IMAGE_FORMATS)
-
-
-def check_models(**folders: Path | None) -> None:
-    """A wrong folder is one wrong call, not a failure of every page. The keys are the kinds of model."""
-    for kind, folder in folders.items():
-        if folder:
-            from ocrprep.modelfolder import open_model
-
-            try:
-                open_model(folder, kind)
-            except InputError as error:
-                raise UsageError(str(error)) from None
 
 
 def carry_out(job: "Job", inputs: list[str], destination: "Destination", device: str, options: BatchOptions) -> None:

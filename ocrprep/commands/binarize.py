@@ -4,12 +4,12 @@ from typing import Annotated
 
 from typer import Option
 
-from ocrprep.batch import TIME_LIMIT, BatchOptions, Workers
+from ocrprep.batch import BatchOptions
 from ocrprep.commands import options
-from ocrprep.commands.batching import carry_out, image_destination
-from ocrprep.sources.limits import MAX_MEGAPIXELS
+from ocrprep.commands.batching import carry_out, image_destination, with_batch_options
 
 
+@with_batch_options()
 def binarize(
     inputs: options.Inputs,
     output: options.ImageOutput = None,
@@ -20,14 +20,9 @@ def binarize(
     gray: options.Gray = "luma",
     filters: options.Filters = None,
     post: options.Post = None,
-    pages: options.Pages = None,
     device: options.Device = "auto",
-    jobs: options.Jobs = None,
-    scheduler: options.Scheduler = None,
-    time_limit: options.TimeLimit = TIME_LIMIT,
-    max_megapixels: options.MaxMegapixels = MAX_MEGAPIXELS,
-    overwrite: options.Overwrite = False,
-    summary: options.Summary = None,
+    *,
+    batch: BatchOptions,
 ) -> None:
     """Turn pages into black ink on white, at their own size."""
     from ocrprep.batch.image_jobs import BinarizeJob
@@ -36,5 +31,4 @@ def binarize(
     destination = image_destination(output, format)
     chain = Chain(gray, tuple(filters or ()), method, tuple(post or ()))
     job = BinarizeJob(destination.suffixes, not destination.is_folder, device, chain)
-    batch = BatchOptions(Workers(jobs, scheduler, time_limit), pages, max_megapixels, overwrite, summary)
     carry_out(job, inputs, destination, device, batch)

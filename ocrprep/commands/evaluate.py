@@ -5,12 +5,12 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from ocrprep.batch import TIME_LIMIT
+from ocrprep.batch import BatchOptions
 from ocrprep.commands import options, reporting
-from ocrprep.settings import Settings
-from ocrprep.sources.limits import MAX_MEGAPIXELS
+from ocrprep.commands.batching import with_batch_options
 
 
+@with_batch_options(without=("pages", "summary"))
 def evaluate(
     folder: Annotated[Path, Argument(metavar="FOLDER", help="Pages, with any masks and transcriptions; or one file.")],
     method: Annotated[
@@ -29,12 +29,12 @@ def evaluate(
     format: reporting.Format = "table",
     engine: Annotated[
         str, Option("--engine", metavar="cnn|tesseract|none", help="What reads each result; none scores pixels only.")
-    ] = Settings.engine,
-    lang: Annotated[str, Option("--lang", metavar="CODE", help="Tesseract's language.")] = Settings.lang,
+    ] = "cnn",
+    lang: options.Lang = "",
     model: Annotated[Path | None, Option("--model", metavar="FOLDER", help="Read with this recogniser.")] = None,
     segmenter: Annotated[
         str, Option("--segmenter", metavar="NAME", help="How lines are found, as in `run`.")
-    ] = Settings.segmenter,
+    ] = "neural",
     fold: reporting.Fold = "typography",
     rank_by: Annotated[
         str | None,
@@ -46,17 +46,14 @@ def evaluate(
         ),
     ] = None,
     device: options.Device = "auto",
-    jobs: options.Jobs = None,
-    scheduler: options.Scheduler = None,
-    time_limit: options.TimeLimit = TIME_LIMIT,
-    overwrite: options.Overwrite = False,
-    max_megapixels: options.MaxMegapixels = MAX_MEGAPIXELS,
+    *,
+    batch: BatchOptions,
 ) -> None:
     """Find the binarizer that reads a collection best."""
     from ocrprep.evaluation import comparison
     from ocrprep.evaluation.reports import FORMATS
 
-    reporting.check_outputs(format, output or [], FORMATS, overwrite)
+    reporting.check_outputs(format, output or [], FORMATS, batch.overwrite)
     evaluation = comparison.evaluate(
         folder,
         method or (),
@@ -67,11 +64,11 @@ def evaluate(
         fold=fold,
         rank_by=rank_by,
         device=device,
-        jobs=jobs,
-        scheduler=scheduler,
-        time_limit=time_limit,
-        max_megapixels=max_megapixels,
+        jobs=batch.workers.jobs,
+        scheduler=batch.workers.scheduler,
+        time_limit=batch.workers.time_limit,
+        max_megapixels=batch.max_megapixels,
         progress=True,
     )
     notes = [] if format == "table" else evaluation.notes  # the table holds them itself
-    reporting.deliver(evaluation, FORMATS, format, output or [], overwrite, notes, evaluation.errors)
+    reporting.deliver(evaluation, FORMATS, format, output or [], batch.overwrite, notes, evaluation.errors)

@@ -42,3 +42,29 @@ ImageFormat = Annotated[
     str | None,
     Option("--format", "-f", metavar="png|tiff|jpeg|bmp", help="A bitmap in a TIFF is Group 4.  [default: png]"),
 ]
+
+TextOutput = Annotated[
+    str | None, Option("--output", "-o", metavar="PATH", help="A folder, or one file whose suffix names the format.")
+]
+TextFormats = Annotated[
+    list[str] | None,
+    Option(
+        "--format",
+        "-f",
+        metavar="NAME",
+        help="txt, json, tsv, hocr, alto, page, pdf or html. Repeatable.  [default: txt]",
+    ),
+]
+Reflow = Annotated[bool, Option("--reflow", help="Join lines into paragraphs and mend hyphens (txt, html).")]
+DropSignatures = Annotated[
+    bool, Option("--drop-signatures", help="Make a searchable copy of a signed PDF, without its signatures.")
+]
+Lang = Annotated[
+    str,
+    Option(
+        "--lang",
+        metavar="CODES",
+        help="A hint, as in pol or deu+fra. Tesseract's language, eng if not given.",
+        show_default=False,
+    ),
+]

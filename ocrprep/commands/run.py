@@ -5,35 +5,24 @@ from typing import Annotated
 
 from typer import Option
 
-from ocrprep.batch import TIME_LIMIT, BatchOptions, Workers
+from ocrprep.batch import BatchOptions
 from ocrprep.commands import options
-from ocrprep.commands.batching import carry_out, check_models, format_names
-from ocrprep.sources.limits import MAX_MEGAPIXELS
+from ocrprep.commands.batching import carry_out, text_destination, with_batch_options
 
 
+@with_batch_options()
 def run(
     inputs: options.Inputs,
-    output: Annotated[
-        str | None,
-        Option("--output", "-o", metavar="PATH", help="A folder, or one file whose suffix names the format."),
+    output: options.TextOutput = None,
+    formats: options.TextFormats = None,
+    reflow: options.Reflow = False,
+    lang: options.Lang = "",
+    words: Annotated[
+        Path | None, Option("--words", metavar="FILE", help="Names and terms to expect, one on each line.")
     ] = None,
-    formats: Annotated[
-        list[str] | None,
-        Option(
-            "--format",
-            "-f",
-            metavar="NAME",
-            help="txt, json, tsv, hocr, alto, page, pdf or html. Repeatable.  [default: txt]",
-        ),
-    ] = None,
-    reflow: Annotated[
-        bool, Option("--reflow", help="Join lines into paragraphs and mend hyphens (txt, html).")
-    ] = False,
     diplomatic: Annotated[bool, Option("--diplomatic", help="Keep long s as printed.")] = False,
     force_ocr: Annotated[bool, Option("--force-ocr", help="Read a PDF's own text from its pixels too.")] = False,
-    drop_signatures: Annotated[
-        bool, Option("--drop-signatures", help="Make a searchable copy of a signed PDF, without its signatures.")
-    ] = False,
+    drop_signatures: options.DropSignatures = False,
     model: Annotated[
         Path | None, Option("--model", metavar="FOLDER", help="A recogniser from `ocrprep train`.")
     ] = None,
@@ -49,24 +38,16 @@ def run(
         str, Option("--segmenter", metavar="neural|boxes|xml", help="How lines are found; xml reads PAGE or ALTO.")
     ] = "neural",
     engine: Annotated[str, Option("--engine", metavar="cnn|tesseract", help="What reads the lines.")] = "cnn",
-    lang: Annotated[str, Option("--lang", metavar="CODE", help="Tesseract's language, as in deu or eng+fra.")] = "eng",
     debug: Annotated[Path | None, Option("--debug", metavar="FOLDER", help="Save each stage's image here.")] = None,
-    pages: options.Pages = None,
     device: options.Device = "auto",
-    jobs: options.Jobs = None,
-    scheduler: options.Scheduler = None,
-    time_limit: options.TimeLimit = TIME_LIMIT,
-    max_megapixels: options.MaxMegapixels = MAX_MEGAPIXELS,
-    overwrite: options.Overwrite = False,
-    summary: options.Summary = None,
+    *,
+    batch: BatchOptions,
 ) -> None:
     """Read the text of images and PDFs."""
-    from ocrprep.batch.destination import destination_for
     from ocrprep.batch.text_job import TextJob
-    from ocrprep.formats import SUFFIXES
-    from ocrprep.settings import Settings
+    from ocrprep.settings import Settings, word_list
 
-    destination = destination_for(output, format_names(formats), SUFFIXES)
+    destination = text_destination(output, formats)
     settings = Settings(
         gray=gray,
         filters=tuple(filters or ()),
@@ -75,14 +56,19 @@ def run(
         segmenter=segmenter,
         engine=engine,
         lang=lang,
+        words=word_list(words or ()),
         model=str(model.absolute()) if model else None,
         line_model=str(line_model.absolute()) if line_model else None,
         diplomatic=diplomatic,
         device=device,
         force_ocr=force_ocr,
     )
-    settings.chain()  # checks the methods' names and values
-    check_models(recogniser=model, lines=line_model)
+    settings.check()
+    if lang:
+        from ocrprep.batch.summary import warn
+        from ocrprep.engines import language_note
+
+        if note := language_note(settings):
+            warn(note)
     job = TextJob(destination.suffixes, settings, reflow, debug.absolute() if debug else None, drop_signatures)
-    batch = BatchOptions(Workers(jobs, scheduler, time_limit), pages, max_megapixels, overwrite, summary)
     carry_out(job, inputs, destination, device, batch)

@@ -41,7 +41,7 @@ def evaluate(
     engine: str = "cnn",
     lang: str = Settings.lang,
     model: str | os.PathLike[str] | None = None,
-    segmenter: str = Settings.segmenter,
+    segmenter: str = "neural",
     fold: str = "typography",
     rank_by: str | None = None,
     device: str = "auto",

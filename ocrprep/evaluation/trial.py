@@ -113,7 +113,7 @@ def run_trial(conditions: Conditions, trial: Trial) -> Finding:
 
         reading = read_page(replace(page.scan, image=output), conditions.reading)
         finding.text, finding.confidence = reading.text, reading.confidence
-        finding.net_characters = net_characters(reading, conditions.reading.engine)
+        finding.net_characters = net_characters(reading, str(conditions.reading.engine))
     return finding
 
 

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from ocrprep.document import Document, Page
+from ocrprep.document import Page
 from ocrprep.errors import UsageError
 
 if TYPE_CHECKING:
@@ -27,10 +26,7 @@ class Context:
     reflow: bool = False
     failed: frozenset[int] = frozenset()  # numbers of pages that could not be read
     drop_signatures: bool = False  # of a PDF that is given a text layer
-
-    def image_name(self, document: Document, page: Page) -> str:
-        source = self.origins[page.number].source if page.number in self.origins else None
-        return source.name if isinstance(source, Path) else document.source
+    only_pages: bool = False  # a PDF's other pages are left out
 
     def origin(self, page: Page) -> Origin:
         if page.number not in self.origins:

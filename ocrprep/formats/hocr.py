@@ -17,7 +17,7 @@ def write(document: Document, context: Context) -> bytes:
     add(head, "meta", name="ocr-capabilities", content="ocr_page ocr_carea ocr_par ocr_line ocrx_word ocrp_wconf")
     body = add(root, "body")
     for page in document.pages:
-        _add_page(body, page, context.image_name(document, page))
+        _add_page(body, page, document.image_of(page).name)
     return xml_bytes(root, "<!DOCTYPE html>")
 
 

@@ -27,6 +27,22 @@ def point_list(points: Iterable[Point], page: Page) -> str:
     return " ".join(f"{x},{y}" for x, y in inside(points, page))
 
 
+def whole_number(text: str | None) -> int:
+    """A coordinate or index, rounded; 0 if it is absent."""
+    try:
+        return round(float(text)) if text else 0
+    except (ValueError, OverflowError):
+        raise ValueError(f"{text!r} is not a number") from None
+
+
+def parse_points(text: str) -> list[Point]:
+    """Points written as "x,y x,y" or as "x y x y"."""
+    numbers = [whole_number(number) for number in re.findall(r"[^\s,()]+", text)]
+    if len(numbers) % 2:
+        raise ValueError(f"the points {text[:40]!r} are not pairs")
+    return list(zip(numbers[::2], numbers[1::2], strict=True))
+
+
 def quarter_turns(page: Page) -> int:
     """How many clockwise right angles stand the page upright."""
     return round(page.angle / 90) % 4
@@ -45,7 +61,8 @@ def line_turns(line: Line) -> int:
 
 
 def block_turns(block: Block) -> int:
-    return line_turns(max(block.lines, key=lambda line: len(line.text)))
+    lines = [line for line in block.lines if line.words]
+    return line_turns(max(lines, key=lambda line: len(line.text))) if lines else 0
 
 
 def signed_angle(degrees: float) -> float:

@@ -10,7 +10,6 @@ import numpy as np
 from ocrprep.arrays import Image
 from ocrprep.document import DOUBTFUL, Block, Box, Line, Page, Word
 from ocrprep.sources.own_text import OwnWord, area
-from ocrprep.sources.pdf_phrases import runs_leftwards
 
 _FOREIGN_SHARE = 0.02  # of the old text's letters
 _INK_CONTRAST = 48  # of 255
@@ -28,7 +27,8 @@ def plan_layer(page: Page, held: list[OwnWord], used_own_text: bool, pixels: Cal
     # A word that differs from the page's own was read because that is wrongly encoded, unless all was read anyway.
     present = {id(word) for own, word in _pairs(shown, page) if own.text in word.text or not used_own_text}
     met = list(_pairs(hidden, page))
-    if page.review or not page.blocks or _is_foreign(hidden, page):
+    is_unchecked = page.review and not any(line.corrected for line in page.lines)
+    if is_unchecked or not page.blocks or _is_foreign(hidden, page):
         return Plan(_edited(page, {key: [] for key in present | {id(word) for _, word in met}}, []), False)
     replaced, pixels = {old for old, _ in met}, cache(pixels)
     unread = [old for old in hidden if old not in replaced and _is_inked(pixels(), old)]
@@ -70,9 +70,7 @@ def _edited(page: Page, stand_ins: dict[int, list[OwnWord]], added: list[OwnWord
     """`stand_ins` holds what takes the place of some words, by their ids."""
 
     def words(old: list[OwnWord]) -> list[Word]:
-        # A layer holds its letters from left to right.
-        texts = (word.text[::-1] if runs_leftwards(word.text) else word.text for word in old)
-        return [Word(text, word.polygon(page.width, page.height), 1.0) for text, word in zip(texts, old, strict=True)]
+        return [Word(word.text, word.polygon(page.width, page.height)) for word in old]
 
     rows = [
         [new for word in line.words for new in (words(stand_ins[id(word)]) if id(word) in stand_ins else [word])]

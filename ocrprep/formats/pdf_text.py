@@ -1,6 +1,7 @@
 """A page's words as hidden PDF text, each over its own ink."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -9,6 +10,8 @@ from pikepdf import Matrix
 from ocrprep.document import Line, Page
 from ocrprep.formats.markup import inside, printable
 from ocrprep.formats.pdf_font import ADVANCE, DESCENT, EM, HiddenFont
+from ocrprep.sources.pdf_phrases import runs_leftwards
+from ocrprep.word_places import direction_of
 
 _LEAST = 0.01  # points: no cell may be empty
 
@@ -31,6 +34,7 @@ def text_layer(page: Page, to_points: Matrix, font: HiddenFont, font_name: str) 
     """The content stream. `to_points` maps pixels onto the PDF page."""
     commands = ["BT 3 Tr"]
     for line in page.lines:
+        line = _from_the_left(line)
         turn = _direction(line, to_points)
         to_frame = to_points @ turn.inverse()
         words = []
@@ -45,6 +49,15 @@ def text_layer(page: Page, to_points: Matrix, font: HiddenFont, font_name: str) 
             place = f"{turn.a:g} {turn.b:g} {turn.c:g} {turn.d:g} {x:.3f} {y:.3f} Tm"
             commands.append(f"{font_name} {cell.height:.3f} Tf {stretch:.3f} Tz {place} <{font.encode(cell.text)}> Tj")
     return "\n".join([*commands, "ET\n"]).encode()
+
+
+def _from_the_left(line: Line) -> Line:
+    """A layer holds its words and letters as they stand on the page, also in a script that runs leftwards."""
+    words = [replace(word, text=word.text[::-1]) if runs_leftwards(word.text) else word for word in line.words]
+    if runs_leftwards(line.text):
+        direction = direction_of(words[0].polygon[:2])
+        words.sort(key=lambda word: (complex(*word.polygon[0]) / direction).real)
+    return replace(line, words=words)
 
 
 def _direction(line: Line, to_points: Matrix) -> Matrix:

@@ -22,7 +22,7 @@ from ocrprep.formats.pdf_layer_plan import plan_layer
 from ocrprep.formats.pdf_old_text import remove_hidden_text
 from ocrprep.formats.pdf_originals import append_pages, check, remove_signatures, reporting_damage
 from ocrprep.formats.pdf_text import text_layer
-from ocrprep.sources import Source, encoded_bytes, file_kind, open_stream
+from ocrprep.sources import Source, encoded_bytes, file_kind, open_stream, page_count
 from ocrprep.sources.pdf import Geometry, PdfFile
 
 _FONT = "/OcrprepHidden"
@@ -38,6 +38,8 @@ def write(document: Document, context: Context) -> bytes:
 def _write(document: Document, context: Context, stack: ExitStack) -> bytes:
     runs = [list(pages) for _, pages in groupby(document.pages, lambda page: _key(context.origin(page).source))]
     is_gathered = len(runs) > 1 or any(context.origin(page).number != page.number for page in document.pages)
+    if context.only_pages and runs:
+        is_gathered |= len(runs[0]) < page_count(context.origin(runs[0][0]).source)
     pdf = stack.enter_context(pikepdf.new())
     pdf.docinfo[Name.Producer] = f"ocrprep {__version__}"
     layers: list[tuple[pikepdf.Page, Page, Matrix]] = []

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from ocrprep.errors import InputError
 from ocrprep.folding import tidy
 from ocrprep.groundtruth.layout_xml import read_layouts
+from ocrprep.sources.text_file import read_utf8
 
 
 def read_text(path: Path) -> str:
@@ -15,13 +15,5 @@ def read_text(path: Path) -> str:
 def read_page_texts(path: Path) -> list[str]:
     """The same, page by page. In plain text, form feeds part the pages."""
     if path.suffix.lower() == ".xml":
-        return [page.text for page in read_layouts(path)]
-    try:
-        text = path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise InputError(f"{path}: not UTF-8 text; save it as UTF-8") from None
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from None
-    if "\0" in text:  # UTF-16 without a byte order mark can pass for UTF-8
-        raise InputError(f"{path}: not UTF-8 text, for it has NUL bytes; save it as UTF-8")
-    return [tidy(page) for page in text.split("\f")]
+        return [tidy(page.text) for page in read_layouts(path)]
+    return [tidy(page) for page in read_utf8(path).split("\f")]

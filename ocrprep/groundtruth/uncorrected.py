@@ -1,30 +1,27 @@
 """Telling ocrprep's own PAGE and ALTO output, which is no ground truth, from pages that someone corrected."""
 
-import re
 from pathlib import Path
 
 from lxml.etree import _Element as Element
 
-from ocrprep.batch.records import Record
-from ocrprep.formats import SUFFIXES, split_name
+from ocrprep.batch.records import written_as
+from ocrprep.formats import load
 from ocrprep.formats.page_xml import NO_DATE
-from ocrprep.formats.text_mark import MARK, text_mark
-from ocrprep.groundtruth.layout_xml import read_layouts, read_root
+from ocrprep.formats.xml_loading import parse_root
 
 
 def is_uncorrected(path: Path) -> bool:
     """Whether ocrprep wrote this PAGE or ALTO file, and the text of its lines is still as it was read."""
     if path.suffix.lower() not in (".xml", ".alto"):
         return False
-    root = read_root(path)
-    notes = " ".join(note.text or "" for note in root.iter("{*}Comments", "{*}processingStepSettings"))
-    if marks := MARK.findall(notes):
-        return text_mark(line.text for page in read_layouts(path) for line in page.lines) in marks
-    # Version 0.2.0 left no mark.
-    stem = split_name(path.name, SUFFIXES)[0]
-    for name in (stem, re.sub(r"-\d{4,}$", "", stem)):
-        if (is_untouched := Record(path.parent, name).is_untouched(path.name)) is not None:
-            return is_untouched
+    if load(path).settings:
+        return True
+    # Version 0.2.0 left no mark, and no ids with a dot.
+    root = parse_root(path.read_bytes())
+    if root.xpath("//@*[. = 'ocrprep.order' or . = 'ocrprep.processing']"):
+        return False
+    if written := written_as(path):
+        return written.is_untouched
     return _is_pristine_page(root)
 
 

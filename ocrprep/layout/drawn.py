@@ -1,52 +1,53 @@
-"""The lines already drawn in a page's PAGE or ALTO file."""
+"""The lines already drawn in a page's PAGE or ALTO file, or by a caller's segmenter."""
 
-from dataclasses import replace
+from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
+
+import numpy as np
 
 from ocrprep.arrays import Gray
-from ocrprep.document import Point
-from ocrprep.errors import InputError
-from ocrprep.groundtruth.layout_xml import TruthPage, read_layouts
+from ocrprep.document import Box, Page, Point
+from ocrprep.errors import InputError, UsageError
+from ocrprep.formats import load
 from ocrprep.layout.ink import lines_in_outlines
 from ocrprep.layout.textline import TextLine
 from ocrprep.sources.beside import layout_file
 
 
-def layout_beside(image: Path | None, number: int) -> TruthPage:
+def layout_beside(image: Path | None, number: int) -> Page:
     if image is None:
         raise InputError("--segmenter xml needs an image file, to find the PAGE or ALTO file beside it")
     path = layout_file(image)
     if path is None:
         raise InputError(f"{image}: --segmenter xml found no {image.stem}.xml beside it")
-    pages = read_layouts(path)
+    pages = load(path).pages
     if number > len(pages):
         raise InputError(f"{path}: has no page {number}")
     return pages[number - 1]
 
 
-def in_pixels(layout: TruthPage, gray: Gray) -> TruthPage:
+def in_pixels(layout: Page, gray: Gray) -> Page:
     """The layout in the image's pixels, which a scaled copy, or ALTO's other units, make different from its own."""
-    height, width = gray.shape
-    across, down = width / (layout.width or width), height / (layout.height or height)
-
-    def scaled(points: list[Point]) -> list[Point]:
-        return [(round(x * across), round(y * down)) for x, y in points]
-
-    regions = [
-        replace(
-            region,
-            polygon=scaled(region.polygon),
-            lines=[
-                replace(line, polygon=scaled(line.polygon), baseline=scaled(line.baseline)) for line in region.lines
-            ],
-        )
-        for region in layout.regions
-    ]
-    return replace(layout, width=width, height=height, regions=regions)
+    return layout.resized(gray.shape[1], gray.shape[0])
 
 
-def drawn_lines(gray: Gray, layout: TruthPage) -> list[list[TextLine | None]]:
-    """For each region, a line for each of its outlines; None for an empty one."""
+def drawn_lines(gray: Gray, layout: Page) -> list[list[TextLine | None]]:
+    """For each block, a line for each of its outlines; None for an empty one."""
     outlines = [(line.polygon, line.baseline) for line in in_pixels(layout, gray).lines]
     lines = iter(lines_in_outlines(gray, outlines))
-    return [[next(lines) for _ in region.lines] for region in layout.regions]
+    return [[next(lines) for _ in block.lines] for block in layout.blocks]
+
+
+def given_lines(gray: Gray, shapes: Iterable[Any]) -> list[TextLine]:
+    """The lines in a caller's boxes (left, top, right, bottom) or polygons."""
+    return list(filter(None, lines_in_outlines(gray, [(_polygon(shape), []) for shape in shapes])))
+
+
+def _polygon(shape: Any) -> list[Point]:
+    numbers = np.array(shape, float).round().astype(int)
+    if numbers.shape == (4,):
+        return Box(*numbers.tolist()).corners
+    if numbers.ndim < 2 or numbers.shape[-1] != 2:
+        raise UsageError(f"a segmenter gives a box (left, top, right, bottom) or a polygon for a line, not {shape!r}")
+    return [(x, y) for x, y in numbers.reshape(-1, 2).tolist()]

@@ -7,7 +7,7 @@ import os
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO, TypeAlias
+from typing import IO, TYPE_CHECKING, BinaryIO, TypeAlias, cast
 
 from ocrprep.errors import InputError, UsageError
 from ocrprep.sources.kinds import HEADER_BYTES, kind_of
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from ocrprep.sources.scan import Scan
     from ocrprep.sources.tiff import TiffFile
 
-Source: TypeAlias = "str | os.PathLike[str] | bytes | Array | PIL.Image.Image"
+Source: TypeAlias = "str | os.PathLike[str] | bytes | IO[bytes] | Array | PIL.Image.Image"
 Pages: TypeAlias = "str | int | Iterable[int] | None"
 
 
@@ -41,6 +41,7 @@ def scans(
     `pages` is a range such as "1-3,7", or page numbers from 1. With `luma`, every page comes as grey, and a
     JPEG's colour is never decoded. With `own_text`, a PDF's pages come with their visible text.
     """
+    source = rereadable(source)
     with _naming(source):
         if not _is_encoded(source):
             from ocrprep.sources.pixels import scan_in_memory
@@ -58,6 +59,7 @@ def scans(
 
 def load_image(source: Source, max_megapixels: float = MAX_MEGAPIXELS, *, luma: bool = False) -> Image:
     """The pixels of a source that has one page."""
+    source = rereadable(source)
     count = page_count(source, max_megapixels)
     if count > 1:
         with _naming(source):
@@ -68,6 +70,7 @@ def load_image(source: Source, max_megapixels: float = MAX_MEGAPIXELS, *, luma: 
 
 def page_count(source: Source, max_megapixels: float = MAX_MEGAPIXELS) -> int:
     """How many pages `source` has. No pixels are decoded."""
+    source = rereadable(source)
     with _naming(source):
         if not _is_encoded(source):
             return 1
@@ -80,6 +83,7 @@ def page_count(source: Source, max_megapixels: float = MAX_MEGAPIXELS) -> int:
 
 def file_kind(source: Source) -> str | None:
     """The file format, such as "JPEG" or "PDF", whatever the suffix says. None for pixels in memory."""
+    source = rereadable(source)
     if not _is_encoded(source):
         return None
     with _naming(source), open_stream(source) as stream:
@@ -87,8 +91,26 @@ def file_kind(source: Source) -> str | None:
 
 
 def encoded_bytes(source: Source) -> bytes:
-    with _naming(source), open_stream(source) as stream:
+    with _naming(source), open_stream(rereadable(source)) as stream:
         return stream.read()
+
+
+def rereadable(source: Source) -> Source:
+    """An open file becomes all its bytes, and stays open. Any other source is returned as it is."""
+    if not hasattr(source, "read"):
+        return source
+    if isinstance(source, io.TextIOBase):
+        raise UsageError('the file is open as text: open it with "rb"')
+    file = cast(IO[bytes], source)
+    if hasattr(file, "seekable") and file.seekable():
+        file.seek(0)
+    return file.read()
+
+
+def name_of(source: Source) -> str:
+    """The file's name; empty for bytes and pixels."""
+    name = source if isinstance(source, str | os.PathLike) else getattr(source, "name", "")
+    return Path(name).name if isinstance(name, str | os.PathLike) else ""
 
 
 def _path(source: Source) -> Path | None:

@@ -57,5 +57,7 @@ def kind_of(header: bytes) -> str:
     for kind, signature in _SIGNATURES.items():
         if re.match(signature, header, re.DOTALL):
             return kind
+    if re.search(rb'<(\w+:)?(PcGts|alto)[\s>]|"format": ?"ocrprep"', header):
+        raise InputError("not an image or PDF, but a result, which `ocrprep convert` and ocrprep.load take")
     known = "JPEG, PNG, TIFF, BMP, GIF, WebP, JPEG 2000, PNM, HEIC and AVIF are read"
     raise InputError(f"not an image or PDF ({not_read(unread) if (unread := unread_kind(header)) else known})")

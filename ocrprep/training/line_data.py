@@ -9,10 +9,11 @@ import cv2
 import numpy as np
 
 from ocrprep.arrays import Gray
+from ocrprep.document import Page
 from ocrprep.engines.cnn import Recogniser
 from ocrprep.errors import InputError
 from ocrprep.folding import label
-from ocrprep.groundtruth.layout_xml import TruthPage, read_layout
+from ocrprep.groundtruth.layout_xml import read_layout
 from ocrprep.groundtruth.pairing import Sample
 from ocrprep.groundtruth.text import read_text
 from ocrprep.groundtruth.uncorrected import is_uncorrected
@@ -74,9 +75,9 @@ def _class_name(folder: str) -> str | None:
     return name if len(name) == 1 else None
 
 
-def _from_layout(gray: Gray, layout: TruthPage, reader: Settings, result: Harvest) -> None:
+def _from_layout(gray: Gray, layout: Page, reader: Settings, result: Harvest) -> None:
     found: list[Reading] | None = None
-    for region, lines in zip(layout.regions, drawn_lines(gray, layout), strict=True):
+    for region, lines in zip(layout.blocks, drawn_lines(gray, layout), strict=True):
         if any(truth.text for truth in region.lines):
             pairs = zip(lines, region.lines, strict=True)
             result.lines += [excerpt(gray, line, truth.text) for line, truth in pairs if line and truth.text]

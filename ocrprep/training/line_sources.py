@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from ocrprep.batch.atomic import write_atomically
+from ocrprep.atomic import write_atomically
 from ocrprep.errors import InputError
 from ocrprep.folding import label
 from ocrprep.groundtruth.pairing import Sample, find_samples

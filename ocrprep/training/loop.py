@@ -17,7 +17,7 @@ import keras
 import numpy as np
 
 from ocrprep.arrays import Array
-from ocrprep.batch.atomic import write_atomically
+from ocrprep.atomic import write_atomically
 from ocrprep.errors import InputError
 from ocrprep.modelfolder import GRAPH
 from ocrprep.runtime import open_session

@@ -1,0 +1,106 @@
+"""The job of `ocrprep convert`."""
+
+import os
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+
+from ocrprep.batch.jobs import Job, PageRef, Part
+from ocrprep.batch.records import written_as
+from ocrprep.batch.text_files import page_part, text_files
+from ocrprep.document import Document, Page
+from ocrprep.errors import InputError
+from ocrprep.formats import FORMATS, load
+from ocrprep.formats.alto_loading import UNITS_PER_INCH
+from ocrprep.formats.context import Context, Origin
+from ocrprep.formats.scan_finding import fitted, origin_of
+from ocrprep.groundtruth.uncorrected import is_uncorrected
+from ocrprep.sources.beside import RESULT_SUFFIX
+from ocrprep.sources.selection import select_pages
+
+
+@dataclass(frozen=True)
+class ConvertJob(Job):
+    images: Path | None = None  # a folder of scans
+    reflow: bool = False
+    drop_signatures: bool = False
+
+    takes_results = True
+
+    def pages_of(self, path: Path, wanted: str | None, max_megapixels: float) -> tuple[list[int], int]:
+        numbers = {page.number for page in _loaded(path).pages}
+        chosen = sorted(numbers if wanted is None else numbers & set(select_pages(wanted, max(numbers))))
+        if not chosen:
+            raise InputError("it holds none of the pages asked for")
+        return chosen, len(numbers)
+
+    def work(self, page: PageRef, name: str, max_megapixels: float) -> Part:
+        document = _loaded(page.path)
+        found = next(each for each in document.pages if each.number == page.number)
+        scan = []
+        if self._needs_scans:
+            origin = self._origin(document, found)
+            found, scan = fitted(found, origin, max_megapixels), [os.fsencode(str(origin.source))]
+        elif found.dpi in [(units, units) for units in UNITS_PER_INCH.values()]:
+            with suppress(InputError):  # without its scan, the page keeps its unit as a dpi
+                found = fitted(found, self._origin(document, found), max_megapixels)
+        part = page_part(replace(document, pages=[found]))
+        return part._replace(data=part.data + scan)
+
+    def assemble(self, parts: dict[PageRef, Part | None], name: str, numbered: bool) -> dict[str, bytes]:
+        def origin(_: PageRef, part: Part, document: Document) -> Origin:
+            return Origin(Path(os.fsdecode(b"".join(part.data[1:]))), document.image_of(document.pages[0]).page)
+
+        context = Context(reflow=self.reflow, drop_signatures=self.drop_signatures, only_pages=True)
+        return text_files(parts, origin, self.suffixes, context, name, numbered)
+
+    def companions(self, path: Path) -> list[Path]:
+        with suppress(InputError):  # the work on its pages will say why
+            if self._needs_scans:
+                document = _loaded(path)
+                return sorted({Path(str(self._origin(document, page).source)) for page in document.pages})
+        return []
+
+    @property
+    def _needs_scans(self) -> bool:
+        return any(FORMATS[format].holds_scan for format in self.suffixes)
+
+    def _origin(self, document: Document, page: Page) -> Origin:
+        """A result that still lies where a batch wrote it has a record of its scan's place."""
+        assert document.path is not None
+        folders = [self.images / document.path.parent.name, self.images] if self.images else []
+        scan, image = _recorded_scan(document.path), document.image_of(page)
+        if scan and scan.name == image.name and scan.is_relative_to(self.images or scan.anchor) and scan.is_file():
+            return Origin(scan, image.page)
+        return origin_of(document, page, folders)
+
+
+def _recorded_scan(path: Path) -> Path | None:
+    """It may lie behind earlier conversions."""
+    seen = {path}
+    while (written := written_as(path)) and written.source and written.source not in seen:
+        seen.add(path := written.source)
+    return None if RESULT_SUFFIX.search(path.name) else path
+
+
+def _loaded(path: Path) -> Document:
+    try:
+        status = path.stat()
+    except OSError as error:
+        raise InputError(f"{path}: {str(error.strerror).lower()}") from None
+    return _remembered(path, (status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+
+
+@lru_cache(maxsize=1)  # a file's pages come one after another
+def _remembered(path: Path, _stamp: tuple[int, ...]) -> Document:
+    document = load(path)
+    numbers = [page.number for page in document.pages]
+    if not numbers:
+        raise InputError(f"{path}: has no pages")
+    if len(set(numbers)) < len(numbers) or min(numbers) < 1:
+        pages = enumerate(document.pages, 1)
+        document.pages = [replace(page, number=place, image=document.image_of(page)) for place, page in pages]
+    if not document.settings and is_uncorrected(path):
+        document.settings = {"uncorrected": True}
+    return document

@@ -1,0 +1,38 @@
+"""ocrprep convert"""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from ocrprep.batch import BatchOptions
+from ocrprep.commands import options
+from ocrprep.commands.batching import carry_out, text_destination, with_batch_options
+from ocrprep.errors import UsageError
+
+
+@with_batch_options()
+def convert(
+    inputs: Annotated[
+        list[str],
+        Argument(metavar="INPUT...", help="JSON, PAGE and ALTO files and folders of them, or - for standard input."),
+    ],
+    output: options.TextOutput = None,
+    formats: options.TextFormats = None,
+    reflow: options.Reflow = False,
+    images: Annotated[
+        Path | None,
+        Option("--images", metavar="FOLDER", help="Where the scans are, for pdf and html.  [default: beside the file]"),
+    ] = None,
+    drop_signatures: options.DropSignatures = False,
+    *,
+    batch: BatchOptions,
+) -> None:
+    """Turn JSON, PAGE or ALTO into any format, without reading again."""
+    from ocrprep.batch.convert_job import ConvertJob
+
+    if images and not images.is_dir():
+        raise UsageError(f"--images {images}: no such folder")
+    destination = text_destination(output, formats)
+    job = ConvertJob(destination.suffixes, images and images.absolute(), reflow, drop_signatures)
+    carry_out(job, inputs, destination, "cpu", batch)
