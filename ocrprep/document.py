@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, get_args
 
-from ocrprep.word_places import realigned, split_words
+from ocrprep.word_places import realigned
 
 Point = tuple[int, int]
 Kind = Literal[
@@ -89,7 +89,7 @@ class Line:
 
     @text.setter
     def text(self, text: str) -> None:
-        texts, words = split_words(text), []
+        texts, words = text.split(), []
         places = realigned([(word.text, word.polygon) for word in self.words], texts, self.polygon, self.baseline)
         for new, (index, polygon) in zip(texts, places, strict=True):
             old = Word("", []) if index is None else self.words[index]

@@ -1,17 +1,11 @@
 """Where words stand on a line, when only the line's outline or some of its words' are known."""
 
-import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 Point = tuple[int, int]
 Polygon = list[Point]
-_WORD = re.compile(r"[^ \t-\r]+")  # a no-break space stays in its word
-
-
-def split_words(text: str) -> list[str]:
-    return _WORD.findall(text)
 
 
 def is_right_to_left(text: str) -> bool:

@@ -189,7 +189,8 @@ def test_entities_inside_the_file_are_read_and_external_ones_are_not(tmp_path):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        ("", "not well-formed"),
+        ("", "the file is empty"),
+        ("<alto>", "not well-formed"),
         ("<mets/>", "neither PAGE nor ALTO"),
         ("<alto/>", "no <Page>"),
         (page(region("a", "x").replace("90,50", "inf,50")), "'inf' is not a number"),

@@ -165,6 +165,11 @@ def test_a_deleted_line_does_not_come_back_from_its_words_or_region(how):
     assert load(etree.tostring(root)).text == "two\n"
 
 
+def test_the_no_break_space_that_an_editor_puts_in_is_no_correction():
+    data = render(document("one two"), "page").replace(b"one two", "one\u00a0two".encode())
+    assert load(data).pages == [page("one two")]
+
+
 def test_a_correction_to_a_tables_row_reaches_its_cell():
     data = render(Document([Page(500, 500, [table_at(10, random.Random(0))])]), "json")
     (table,) = load(data.replace(b'"e f"', b'"e 7"')).pages[0].blocks

@@ -5,7 +5,7 @@ from dataclasses import replace
 from ocrprep.document import Block, Box, Line, Page, Point, Word
 from ocrprep.folding import tidy
 from ocrprep.formats.table_cells import cell_pieces
-from ocrprep.word_places import direction_of, split_words, spread, word_corners
+from ocrprep.word_places import direction_of, spread, word_corners
 
 _UNKNOWN_SIZE = 2480, 3508  # A4 at 300 dpi, for a page with no coordinates at all
 _LINE_PITCH = 60  # at most, in a block whose lines have no outlines
@@ -65,7 +65,7 @@ def _outlined_line(line: Line, row: list[Point]) -> Line:
 
 def _lined(block: Block) -> Block:
     texts, lines = block.transcription.split("\n"), []
-    if block.cells and split_words(" ".join(cell.text for cell in block.cells)) == split_words(block.transcription):
+    if block.cells and " ".join(cell.text for cell in block.cells).split() == block.transcription.split():
         for cell, pieces in zip(block.cells, cell_pieces(block), strict=True):
             own = [piece.line for piece in pieces]
             is_complete = " ".join(line.text for line in own) == cell.text
@@ -77,7 +77,7 @@ def _lined(block: Block) -> Block:
 
 
 def _filled(line: Line, text: str) -> Line:
-    texts = split_words(text)
+    texts = text.split()
     return replace(line, words=list(map(Word, texts, spread(texts, line.polygon, line.baseline))))
 
 

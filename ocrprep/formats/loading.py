@@ -30,7 +30,9 @@ def _parse(data: bytes) -> Document:
     start = data.lstrip(b"\xef\xbb\xbf\xfe\xff\0 \t\r\n")[:1]  # past a byte order mark
     if start == b"{":
         return parse_json(data)
-    if start not in (b"<", b""):
+    if not start:
+        raise InputError("the file is empty")
+    if start != b"<":
         raise InputError("not a JSON result of ocrprep, nor PAGE or ALTO; `ocrprep run` reads images")
     return _parse_xml(data)
 

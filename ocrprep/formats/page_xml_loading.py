@@ -12,7 +12,6 @@ from ocrprep.formats.markup import parse_points, whole_number
 from ocrprep.formats.notes import Note, parse_note
 from ocrprep.formats.text_mark import checksum, with_edit
 from ocrprep.formats.xml_loading import Part, confidence, line_of, noted, number, reading_order, table_of, tag_of
-from ocrprep.word_places import split_words
 
 _TEXT = ("{*}TextRegion", "{*}TableCell")  # Transkribus keeps a table's lines in cells
 _GRAPHICS = ("Image", "Graphic", "LineDrawing", "Chart", "Map", "Chem", "Maths", "Music", "Separator")
@@ -121,7 +120,7 @@ def _own_text(element: Element) -> str:
     """Of several transcriptions, the one with the lowest index is the main one."""
     for version in _by_index(element.iterfind("{*}TextEquiv")):
         rows = (version.findtext("{*}Unicode") or version.findtext("{*}PlainText") or "").split("\n")
-        if text := "\n".join(filter(None, (" ".join(split_words(row)) for row in rows))):
+        if text := "\n".join(filter(None, (" ".join(row.split()) for row in rows))):
             return text
     return ""
 

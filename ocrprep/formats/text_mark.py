@@ -9,7 +9,6 @@ from dataclasses import replace
 from ocrprep.document import Document, Line
 from ocrprep.folding import spell_out
 from ocrprep.formats.markup import printable
-from ocrprep.word_places import split_words
 
 MARK = re.compile(r"ocrprep-text-sha256:[0-9a-f]{64}")
 
@@ -28,7 +27,7 @@ def mark_of(document: Document) -> str | None:
 
 
 def checksum(text: str) -> str:
-    return f"{zlib.crc32(' '.join(split_words(printable(text))).encode()):08x}"
+    return f"{zlib.crc32(' '.join(printable(text).split()).encode()):08x}"
 
 
 def with_edit(line: Line, text: str, written: str | None) -> Line:
@@ -36,11 +35,11 @@ def with_edit(line: Line, text: str, written: str | None) -> Line:
 
     `written` is the checksum that the text had when ocrprep wrote it.
     """
-    agrees = split_words(text) == split_words(line.text)
+    agrees = text.split() == line.text.split()
     if checksum(text) == written:
         if agrees:
             return line
-        kept = split_words(text)
+        kept = text.split()
         words = [word if word.text in kept else replace(word, confidence=1.0, corrected=True) for word in line.words]
         return replace(line, words=words, corrected=True)
     line = replace(line, corrected=line.corrected or written is not None)

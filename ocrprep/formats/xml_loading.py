@@ -11,7 +11,7 @@ from ocrprep.errors import InputError
 from ocrprep.formats.markup import whole_number
 from ocrprep.formats.notes import Note
 from ocrprep.formats.table_cells import Piece, whole_lines
-from ocrprep.word_places import direction_of, split_words, spread, word_corners
+from ocrprep.word_places import direction_of, spread, word_corners
 
 
 class Part(NamedTuple):
@@ -56,7 +56,7 @@ def line_of(words: list[Word], polygon: list[Point], baseline: list[Point], is_o
         polygons = spread([word.text for word in words], polygon, baseline)
         words = [replace(word, polygon=word.polygon or guess) for word, guess in zip(words, polygons, strict=True)]
     for word in words:
-        texts = split_words(word.text)
+        texts = word.text.split()
         if len(texts) == 1:
             corners = word.polygon if is_ours and len(word.polygon) == 4 else word_corners(word.polygon, direction)
             parted.append(replace(word, text=texts[0], polygon=corners))
