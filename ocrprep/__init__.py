@@ -4,12 +4,12 @@ import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from ocrprep.document import Block, Box, Cell, Document, Line, Page, Word
 from ocrprep.errors import InputError, OcrprepError, SetupError, UsageError
 from ocrprep.plugins import METHOD_MODULES
 
 if TYPE_CHECKING:
     from ocrprep.binarization import binarize
+    from ocrprep.document import Block, Box, Cell, Document, Line, Page, Word
     from ocrprep.engines.features import line_features
     from ocrprep.evaluation.comparison import evaluate
     from ocrprep.evaluation.scoring import score
@@ -48,6 +48,7 @@ __all__ = [
 
 # Imported on first use, so that `ocrprep --help` loads no numerical library.
 _HOMES = {
+    **dict.fromkeys(("Block", "Box", "Cell", "Document", "Line", "Page", "Word"), "document"),
     "Reader": "reader",
     "binarize": "binarization",
     "evaluate": "evaluation.comparison",
