@@ -11,7 +11,7 @@ from ocrprep.layout.reading import Reading
 from ocrprep.layout.textline import TextLine
 
 # Confidences are shares of the characters that stand in correct words.
-LOW_CONFIDENCE = 0.85  # of a page. One with a quarter of its words wrong is nearly always below this
+LOW_CONFIDENCE = 0.8  # of a page. One with a quarter of its words wrong is nearly always below this
 ILLEGIBLE = 0.1  # of its doubtful lines together: unknown scripts stay below this, and the hardest hands above
 LONG = 8  # sizes, or about so many letters: a line that is judged, and whose loss is reported
 
