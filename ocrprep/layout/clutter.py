@@ -88,7 +88,9 @@ def _with_doubtful_cells(kept: list[Reading], readings: list[Reading]) -> list[R
         if text[0] in _BRACKETS and in_column.any():  # as it closes a block of code
             return True
         gaps = (xs[:, 0] - xs[at, 1]) / sizes[at]
-        return len(text) == 1 and readings[at].is_sure and bool((in_row & (gaps > 0) & (gaps < _BULLET_GAP)).any())
+        return (
+            len(text) == 1 and readings[at].clarity > 0.5 and bool((in_row & (gaps > 0) & (gaps < _BULLET_GAP)).any())
+        )
 
     return [reading for at, reading in enumerate(readings) if sure[at] or (reading.clarity > 0.3 and is_cell(at))]
 

@@ -8,11 +8,11 @@ from ocrprep.layout.reading import Read, Reading
 from ocrprep.layout.textline import StripShape, TextLine
 from ocrprep.textsize import odd
 
-_DOUBTFUL = 0.7  # a word read through a dark patch is less sure than this, if it is not skipped
+_DOUBTFUL = 0.9  # a word read through a dark patch is less sure than this, if it is not skipped
 _SKIPPED = 1.5  # sizes of a line without a word
 _CONVEX = 0.7  # of its hull, a letter's counter fills more, and most letters less
 _CLEAR = 0.7  # the confidence that the mended line must reach
-_GAIN = 1  # more characters in correct words, which show that its patches did hold letters
+_GAIN = 0.5  # in the characters expected in correct words, which shows that its patches did hold letters
 _GLANCE = StripShape(height=48, body=20.0, middle=24.0, stretch=1.0, margin=0.0)
 _DARK_SHARE = (0.4, 0.95)  # of a patch that holds letters: less is bold print, and more a plain bar
 _DARK_BORDER = 0.85  # of the rim of a patch; that of a bold word is broken by gaps

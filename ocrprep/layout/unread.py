@@ -17,6 +17,7 @@ _FAINTEST = 0.5  # of the depth of the page's own ink; show-through is fainter
 _FAINTEST_ALONE = 0.25  # the depth of ink on a page with no other text
 _CLEARANCE = 0.4  # of the ink along a line's middle, in the emptiest row above it and the emptiest below
 _STROKES = 0.6  # for each size of its length, at least
+_AXIS = 0.95  # of a line's length: ink that runs on so far is a chart's axis, for words have gaps
 _REPEATING = 0.5  # the autocorrelation of a row of equal marks is above this
 _MIRRORED = 0.35  # the confidence of a line's mirror image, which no unknown script reaches
 _BLURRED_LINES = 4  # so many smears of one thickness are a paragraph
@@ -36,7 +37,8 @@ def looks_written(line: TextLine, gray: Gray, read: Sequence[Reading]) -> bool:
     paper = np.median(strip[[3, 4, -5, -4]], axis=0)
     even = np.quantile(paper, 0.1) > 0.6 * np.quantile(paper, 0.9)
     clear = max(rows[:11].min(), rows[21:].min()) < _CLEARANCE * core.mean()
-    return bool(even and clear and strokes > _STROKES and not _repeats(ink[8:24]))
+    on_an_axis = rows[8:26].max() > _AXIS
+    return bool(even and clear and not on_an_axis and strokes > _STROKES and not _repeats(ink[8:24]))
 
 
 def _repeats(ink: Array) -> bool:
