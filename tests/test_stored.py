@@ -7,7 +7,9 @@ import pytest
 from samples import tree
 
 import ocrprep
+from ocrprep.engines.language import language_of
 from ocrprep.formats import render
+from ocrprep.modelfolder import open_model
 from ocrprep.synthesis import plain_page
 
 
@@ -59,10 +61,10 @@ def test_a_model_reads(stored, name):
     assert ocrprep.read(plain_page("2048 73 951"), model=stored / name).text == "2048 73 951\n"
 
 
-def test_a_model_is_not_used_without_its_language_model(stored):
-    (stored / "tuned-model/keys.npy").unlink()
-    with pytest.raises(ocrprep.InputError, match=r"keys\.npy"):
-        ocrprep.read(plain_page("2048"), model=stored / "tuned-model")
+def test_a_model_brings_its_language_model(stored):
+    plain, tuned = (language_of(open_model(stored / name, "recogniser")) for name in ("digits-model", "tuned-model"))
+    assert tuned("2048 ", "7") < plain("2048 ", "7") - 0.5  # it was counted on groups of digits
+    assert tuned("2048 ", "t") > plain("2048 ", "t") + 0.5
 
 
 def test_a_checkpoint_is_carried_on(stored):
