@@ -9,12 +9,22 @@ from ocrprep.arrays import Array, Gray
 from ocrprep.document import Box, Point
 from ocrprep.histogram import histogram, quantile
 from ocrprep.layout.textline import StripShape, TextLine
-from ocrprep.paper import closed
+from ocrprep.paper import estimate_paper
 
 _MEASURING = StripShape(height=48, body=12.0, middle=24.0, stretch=1.0, margin=0.0)
 _PROBES_ALONG, _PROBES_BELOW = np.linspace(0, 1, 100), np.array([[-0.3], [0], [0.35]])  # in lengths, and in sizes
 _CONDENSED = 0.19  # strokes a column
 _FAINTEST_INK = 0.06  # contrast below this is not stretched further, so that bare paper stays blank
+_DARKEST_PAPER = 24  # of 255; dividing by less would only amplify noise
+_GRAIN = 8  # grey levels; a smaller difference from the paper is neither light nor dark ink
+_SOLID = 0.4  # of the paper's brightness: darker than the middle of any line of dark letters
+_STROKE_INK = 0.3  # a column with less mean ink holds no upright stroke
+_TALL, _TALL_SHARE = 0.62, 0.4  # in sizes, and of the ink: rows of small words have few shapes that tall
+_LEAST_PITCH = 8  # pixels; a nearer baseline is a piece of the same line
+_OWN_PITCH = 0.55  # in pitches: beyond about half way, ink is the next line's
+_OWN_INK = 1.15  # sizes from the spine: as far as ascenders and descenders go
+_GAP, _RISE = 0.3, 0.15  # of a line's densest row: ink that falls below the one, then rises by the other, is another's
+_BENDING_LENGTHS = (9, 22, 40)  # in sizes: each allows the spine's polynomial one more degree
 
 
 def _core(shape: StripShape) -> slice:
@@ -26,18 +36,18 @@ def looks_inverted(strip: Gray, shape: StripShape, share: float = 0.1) -> bool:
     middle, near, far = round(shape.middle), round(0.6 * shape.body), round(0.9 * shape.body)
     beside = np.concatenate([strip[middle - far : middle - near, ::3], strip[middle + near : middle + far, ::3]])
     excess = strip[_core(shape), ::3].mean(axis=0) - np.sort(beside, axis=0)[len(beside) // 2]
-    return bool(np.mean(excess > 8) > share + np.mean(excess < -8))
+    return bool(np.mean(excess > _GRAIN) > share + np.mean(excess < -_GRAIN))
 
 
 def looks_solid(strip: Gray, shape: StripShape) -> bool:
     """Whether the line is nearly all dark, as a black band is that fits its white letters tightly."""
-    return quantile(histogram(strip[_core(shape)]), 0.6) < 0.4 * quantile(histogram(strip), 0.9)
+    return quantile(histogram(strip[_core(shape)]), 0.6) < _SOLID * quantile(histogram(strip), 0.9)
 
 
 def looks_condensed(ink: Array, shape: StripShape) -> bool:
     """Whether upright strokes follow each other almost as closely as the strip can show them."""
     across = ink[_core(shape)].mean(axis=0)
-    peaks = (across[1:-1] > across[:-2]) & (across[1:-1] >= across[2:]) & (across[1:-1] > 0.3)
+    peaks = (across[1:-1] > across[:-2]) & (across[1:-1] >= across[2:]) & (across[1:-1] > _STROKE_INK)
     return bool(peaks.sum() > _CONDENSED * (len(across) - 2 * shape.margin))
 
 
@@ -46,7 +56,7 @@ def has_tall_marks(line: TextLine, gray: Gray) -> bool:
     shape = StripShape(body=20.0, stretch=1.0, margin=0.0)
     _, dark = cv2.threshold(line.cut(gray, shape), 0, 1, cv2.THRESH_BINARY_INV | cv2.THRESH_OTSU)
     *_, heights, areas = cv2.connectedComponentsWithStats(dark)[2][1:].T
-    return bool(areas[heights > 0.62 * shape.body].sum() > 0.4 * areas.sum())
+    return bool(areas[heights > _TALL * shape.body].sum() > _TALL_SHARE * areas.sum())
 
 
 def ink_depth(line: TextLine, gray: Gray) -> float:
@@ -60,8 +70,8 @@ def ink_depth(line: TextLine, gray: Gray) -> float:
 def strip_ink(strip: Gray, shape: StripShape) -> Array:
     """Paper as 0 and ink as about 1, whatever the lighting."""
     core, body = _core(shape), shape.body
-    paper = cv2.blur(closed(strip, 2 * round(0.6 * body) + 1), (5, 5))
-    lightness = cv2.divide(strip, np.maximum(paper, 24), scale=240)
+    paper = estimate_paper(strip, 2 * round(0.6 * body) + 1, smooth=5)
+    lightness = cv2.divide(strip, np.maximum(paper, _DARKEST_PAPER), scale=240)
     blank, darkest = quantile(histogram(lightness), 0.65), quantile(histogram(lightness[core]), 0.03)
     ink = (np.float32(blank) - lightness) * np.float32(1 / max(blank - darkest, 240 * _FAINTEST_INK))
     return np.clip(ink, -0.5, 1.5, out=ink)
@@ -83,7 +93,7 @@ def _pitch(own: Array, baselines: list[Array]) -> float:
     x, width = (own[0, 0] + own[-1, 0]) / 2, own[-1, 0] - own[0, 0]
     beside = [b for b in baselines if len(b) > 1 and b[0, 0] < x < b[-1, 0] and b[-1, 0] - b[0, 0] > width / 2]
     gaps = [abs(np.interp(x, *other.T) - np.interp(x, *own.T)) for other in beside]
-    return min((gap for gap in gaps if gap > 8), default=np.inf)
+    return min((gap for gap in gaps if gap > _LEAST_PITCH), default=np.inf)
 
 
 def line_in_outline(gray: Gray, polygon: list[Point], baseline: list[Point], pitch: float = np.inf) -> TextLine | None:
@@ -105,7 +115,9 @@ def line_in_outline(gray: Gray, polygon: list[Point], baseline: list[Point], pit
     for _ in range(3):  # a loose outline is measured again at the size just found
         within = TextLine(line.spine - corner, line.size).cut(inside, _MEASURING, beyond=0) > 127
         ink = _own_rows(np.clip(2 * strip_ink(line.cut(gray, _MEASURING), _MEASURING) - 0.6, 0, 1) * within)
-        ink[np.abs(np.arange(len(ink)) + 0.5 - _MEASURING.middle) * line.size / _MEASURING.body > 0.55 * pitch] = 0
+        ink[
+            np.abs(np.arange(len(ink)) + 0.5 - _MEASURING.middle) * line.size / _MEASURING.body > _OWN_PITCH * pitch
+        ] = 0
         if ink.sum() < 4:
             break
         before, line = line.size, _through_ink(line, ink)
@@ -126,7 +138,7 @@ def _own_rows(ink: Array) -> Array:
     peak = int(np.argmax(profile * np.exp(-1.5 * offsets**2)))
     for rows in (np.arange(peak, -1, -1), np.arange(peak, len(ink))):
         lowest = np.minimum.accumulate(profile[rows])
-        rising = np.flatnonzero((lowest < 0.3 * profile[peak]) & (profile[rows] > lowest + 0.15 * profile[peak]))
+        rising = np.flatnonzero((lowest < _GAP * profile[peak]) & (profile[rows] > lowest + _RISE * profile[peak]))
         if len(rising):
             ink[rows[np.argmin(profile[rows[: rising[0]]]) :]] = 0
     return ink
@@ -162,7 +174,7 @@ def _through_ink(rough: TextLine, ink: Array) -> TextLine:
         )
         distance = np.abs(rows - middles)
         size = max(4 * float((kept * distance).sum() / (kept.sum() + 1e-6)), 0.5 * shape.body)
-        kept = ink * (distance < 1.15 * size)
+        kept = ink * (distance < _OWN_INK * size)
     picks = np.linspace(first, last, 2 + min(int((last - first) / (3 * size)), 22)).astype(int)
     ends = columns[picks]
     ends[0], ends[-1] = first, last + 1
@@ -172,7 +184,7 @@ def _through_ink(rough: TextLine, ink: Array) -> TextLine:
 
 def _degree(length_in_sizes: float) -> int:
     """How much a line this long may bend: a short one would only follow its capitals."""
-    return int(np.searchsorted([9, 22, 40], length_in_sizes))
+    return int(np.searchsorted(_BENDING_LENGTHS, length_in_sizes))
 
 
 def _fitted(xs: Array, ys: Array, weights: Array, degree: int) -> Array:

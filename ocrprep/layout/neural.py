@@ -21,15 +21,25 @@ from ocrprep.runtime import open_session
 from ocrprep.textsize import text_height
 from ocrprep.tiling import run_tiled
 
-_FIRST_LOOK, _LARGEST_LOOK = 2.5e6, 40e6  # pixels
+_FIRST_PIXELS, _MOST_PIXELS = 2.5e6, 40e6  # of the first pass and of any, which bounds time and memory
 # Generous, since the recogniser is better at telling faint text from show-through.
 _LEVEL, _PEAK = 0.2, 0.45
 _SURROUND = 12  # sizes before and after a band, where the rest of its line may be
 _HEADLINE = 3 * BEST_SIZE  # text above this size is found on a smaller copy of the page
+_SLIGHT_SKEW, _STEEP = 4, 8  # degrees: the network follows less unturned, and only more repays another pass
+_LITTLE_TEXT = 40  # characters; with fewer, the letters' height may have been taken from specks or from a picture
+_NO_TEXT = 5  # with fewer, so may the skew
+_SAME_SCALE = (0.62, 1.6)  # a pass this near to an earlier one's zoom would find the same
+_GOOD_SCALE = (0.68, 1.22)  # the best zoom over the present one, where another pass gains too little
+_CLEAR_GAIN = 1.5  # times the evidence, since counts at different scales are rough
+_KEPT_EVIDENCE = 0.5  # a pass at a corrected scale that finds less than this share was misled
+_SURE_LOGIT = 1.5  # a probability of 0.82, which leaves the edges of lines and faint marks out of the evidence
+_PLAIN_INK = 60  # grey levels from the paper: ink that needs no network to tell it from grain
+_TWO_LINES = 1.7  # a patch whose rows spread over more cores than this holds more than one line
 
 
 @dataclass
-class _Look:
+class _Detection:
     """What the network saw at one scale and turn."""
 
     view: View
@@ -49,36 +59,36 @@ class LineFinder:
 
     def __call__(self, gray: Gray) -> list[TextLine]:
         """The page's lines, at whatever angle they lie. They may all point backwards: only reading them tells."""
-        first = min(BEST_SIZE / text_height(gray), math.sqrt(_FIRST_LOOK / gray.size), 2)
+        first = min(BEST_SIZE / text_height(gray), math.sqrt(_FIRST_PIXELS / gray.size), 2)
         small = View(gray).scaled(first)
         angle = skew_angle(small.image)
-        angle = angle if abs(angle) > 4 else 0
-        look = self._look(small, first, angle)
-        if np.count_nonzero(look.sideways) * CELL**2 / (1.2 * BEST_SIZE) > sum(line.length for line in look.lines):
-            turned = self._look(small, first, angle + 90)
+        angle = angle if abs(angle) > _SLIGHT_SKEW else 0
+        found = self._detect(small, first, angle)
+        if np.count_nonzero(found.sideways) * CELL**2 / (1.2 * BEST_SIZE) > sum(line.length for line in found.lines):
+            turned = self._detect(small, first, angle + 90)
             if turned.lines:
-                look, angle = turned, angle + 90
-        if look.evidence < 40:  # the letters' height may have been taken from specks, or from a picture
+                found, angle = turned, angle + 90
+        if found.evidence < _LITTLE_TEXT:
             tried = [first]
             for zoom in (min(1, math.sqrt(0.8e6 / gray.size)), 300 / max(gray.shape), 14 / min(gray.shape)):
-                if zoom < 2 and not any(0.62 < zoom / other < 1.6 for other in tried):
-                    other = self._look(View(gray).scaled(zoom), zoom, 0 if look.evidence < 5 else angle)
-                    if other.evidence > 1.5 * look.evidence or not look.lines:
-                        look, angle = other, other.angle
+                if zoom < 2 and not any(_SAME_SCALE[0] < zoom / other < _SAME_SCALE[1] for other in tried):
+                    other = self._detect(View(gray).scaled(zoom), zoom, 0 if found.evidence < _NO_TEXT else angle)
+                    if other.evidence > _CLEAR_GAIN * found.evidence or not found.lines:
+                        found, angle = other, other.angle
                     tried.append(zoom)
         for _ in range(2):
-            if not look.lines:
+            if not found.lines:
                 return _cropped_line(gray)
-            change = max(BEST_SIZE / usual_size(look.lines), 0.72 * BEST_SIZE / usual_size(look.lines, 0.12))
-            zoom = min(look.zoom * change, math.sqrt(_LARGEST_LOOK / gray.size), 3)
-            lean = page_angle(look.lines)
-            if 0.68 < zoom / look.zoom < 1.22 and abs(lean) < 8:
+            change = max(BEST_SIZE / usual_size(found.lines), 0.72 * BEST_SIZE / usual_size(found.lines, 0.12))
+            zoom = min(found.zoom * change, math.sqrt(_MOST_PIXELS / gray.size), 3)
+            lean = page_angle(found.lines)
+            if _GOOD_SCALE[0] < zoom / found.zoom < _GOOD_SCALE[1] and abs(lean) < _STEEP:
                 break
-            angle += lean if abs(lean) >= 8 else 0
-            closer = self._look(View(gray).scaled(zoom), zoom, angle)
-            look = closer if closer.evidence >= 0.5 * look.evidence else look
-        look.lines = self._with_headlines(look) + self._sideways_lines(look)
-        return look.in_source()
+            angle += lean if abs(lean) >= _STEEP else 0
+            closer = self._detect(View(gray).scaled(zoom), zoom, angle)
+            found = closer if closer.evidence >= _KEPT_EVIDENCE * found.evidence else found
+        found.lines = self._with_headlines(found) + self._sideways_lines(found)
+        return found.in_source()
 
     def near(self, gray: Gray, bands: Sequence[TextLine]) -> list[TextLine]:
         """The lines on and around some rough ones, which share a size and a direction."""
@@ -88,60 +98,60 @@ class LineFinder:
         )
         (left, top), (right, bottom) = np.maximum([around.min(axis=0), around.max(axis=0)], 0).astype(int)
         part, zoom = View(gray[top:bottom, left:right], shift(left, top)), BEST_SIZE / size
-        look = self._look(part.scaled(zoom), zoom, angle)
-        return [line.moved(look.view.source_points) for line in look.lines if line.size < 2 * BEST_SIZE]
+        found = self._detect(part.scaled(zoom), zoom, angle)
+        return [line.moved(found.view.source_points) for line in found.lines if line.size < 2 * BEST_SIZE]
 
-    def _look(self, small: View, zoom: float, angle: float) -> _Look:
+    def _detect(self, small: View, zoom: float, angle: float) -> _Detection:
         view = small.turned(angle).padded(16)
         features = page_features(view.image)
         maps = np.empty((len(features) // CELL, features.shape[1] // CELL, 3), np.float32)
         run_tiled(self._session, features.__getitem__, maps, CELL)
-        sure = maps[maps[..., IN_CORE] > 1.5][:, LOG_SIZE]
+        sure = maps[maps[..., IN_CORE] > _SURE_LOGIT][:, LOG_SIZE]
         evidence = float(np.exp(-2 * sure).sum()) * CELL**2 / (2 * CORE * BEST_SIZE**2)
-        return _Look(view, zoom, angle, join_pieces(_lines(maps)), evidence, maps[..., SIDEWAYS] > 0)
+        return _Detection(view, zoom, angle, join_pieces(_lines(maps)), evidence, maps[..., SIDEWAYS] > 0)
 
-    def _with_headlines(self, look: _Look) -> list[TextLine]:
-        """The lines, with very large ones taken from a look at a quarter of the scale."""
-        if min(look.view.image.shape) < 100:
-            return look.lines
-        far = self._look(View(look.view.image).scaled(0.25), 0.25, 0)
-        lines = look.lines
+    def _with_headlines(self, found: _Detection) -> list[TextLine]:
+        """The lines, with very large ones taken from a pass at a quarter of the scale."""
+        if min(found.view.image.shape) < 100:
+            return found.lines
+        far = self._detect(View(found.view.image).scaled(0.25), 0.25, 0)
+        lines = found.lines
         for headline in far.in_source():
             large = headline.size > _HEADLINE and headline.length > 1.5 * headline.size
-            if large and has_tall_marks(headline, look.view.image):
+            if large and has_tall_marks(headline, found.view.image):
                 covered = [line for line in lines if headline.covers(line, 0.7)]
                 proper = [x for x in covered if x.size < _HEADLINE and x.length > 5 * x.size]
                 if sum(x.length for x in proper) < 0.4 * headline.length:  # or it is a paragraph, blurred into one
                     lines = [line for line in lines if line not in covered] + [headline]
         return lines
 
-    def _sideways_lines(self, look: _Look) -> list[TextLine]:
+    def _sideways_lines(self, found: _Detection) -> list[TextLine]:
         """Lines that run up or down the page, as in a margin or a table's head."""
-        _, labels, boxes, _ = cv2.connectedComponentsWithStats(look.sideways.view(np.uint8))
+        _, labels, boxes, _ = cv2.connectedComponentsWithStats(found.sideways.view(np.uint8))
         wordy = (boxes[:, 3] * CELL > 2.5 * BEST_SIZE) & (boxes[:, 4] * CELL**2 > 2 * BEST_SIZE**2)
         if not wordy[1:].any():
             return []
         wordy[0] = False
         left, _, width, _ = np.multiply(cv2.boundingRect(~keep_labels(labels, wordy)), CELL)
-        part = View(look.view.image[:, max(left - 24, 0) : left + width + 24], shift(max(left - 24, 0), 0))
+        part = View(found.view.image[:, max(left - 24, 0) : left + width + 24], shift(max(left - 24, 0), 0))
 
         def is_sideways(line: TextLine) -> bool:
             cells = line.points(np.linspace(0, line.length, 9)) // CELL
             xs, ys = np.clip(cells, 0, np.array(labels.shape[::-1]) - 1).astype(int).T
             return line.length > 2.5 * line.size and wordy[labels[ys, xs]].mean() > 0.4
 
-        turned = self._look(part, 1, 90).in_source()
+        turned = self._detect(part, 1, 90).in_source()
         lines = list(filter(is_sideways, turned))
         if len(lines) < BLOCK:
             return lines + [line for line in turned if line not in lines and is_in_line(line, lines)]
-        level = [line for line in look.lines if line.length > 5 * line.size and line.size < 2 * BEST_SIZE]
-        turned = self._look(View(look.view.image), 1, 90).in_source()
+        level = [line for line in found.lines if line.length > 5 * line.size and line.size < 2 * BEST_SIZE]
+        turned = self._detect(View(found.view.image), 1, 90).in_source()
         return [line for line in turned if is_sideways(line) or not any(other.covers(line, 0.8) for other in level)]
 
 
 def _cropped_line(gray: Gray) -> list[TextLine]:
     """A letter or two with no paper around them, which the network has nothing to compare with."""
-    ink = cv2.absdiff(gray, np.full_like(gray, paper_shade(gray))) > 60
+    ink = cv2.absdiff(gray, np.full_like(gray, paper_shade(gray))) > _PLAIN_INK
     left, top, width, height = cv2.boundingRect(ink.view(np.uint8))
     if height < max(7, 0.5 * len(gray)) or not 0.1 < width / height < 4:
         return []
@@ -150,17 +160,18 @@ def _cropped_line(gray: Gray) -> list[TextLine]:
 
 def _lines(maps: Array) -> list[TextLine]:
     level, sideways = (1 / (1 + np.exp(-np.maximum(maps[..., plane], -30))) for plane in (IN_CORE, SIDEWAYS))
-    chance = np.minimum(level / (1 - 0.85 * sideways), 1)  # a column of digits looks sideways too; reading will tell
-    return _traced(chance, maps[..., LOG_SIZE], _LEVEL, np.zeros(2))
+    # A column of digits looks sideways too; reading will tell.
+    probability = np.minimum(level / (1 - 0.85 * sideways), 1)
+    return _traced(probability, maps[..., LOG_SIZE], _LEVEL, np.zeros(2))
 
 
-def _traced(chance: Array, log_size: Array, level: float, corner: Array) -> list[TextLine]:
+def _traced(probability: Array, log_size: Array, level: float, corner: Array) -> list[TextLine]:
     """A line through each patch above the level. One that holds two lines is cut, or traced at a higher level."""
-    _, labels, boxes, _ = cv2.connectedComponentsWithStats((chance > level).view(np.uint8), connectivity=4)
+    _, labels, boxes, _ = cv2.connectedComponentsWithStats((probability > level).view(np.uint8), connectivity=4)
     lines = []
     for index, (left, top, width, height, area) in enumerate(boxes.tolist()[1:], 1):
         window = np.s_[top : top + height, left : left + width]
-        weights = chance[window] * (labels[window] == index)
+        weights = probability[window] * (labels[window] == index)
         if area < 3 or weights.max() < _PEAK:
             continue
         size = BEST_SIZE * math.exp(min(float((log_size[window] * weights).sum() / weights.sum()), 3))
@@ -169,7 +180,7 @@ def _traced(chance: Array, log_size: Array, level: float, corner: Array) -> list
         mass, rows = weights.sum(axis=0), np.arange(height)[:, None] + 0.5
         middles = (weights * rows).sum(axis=0) / mass
         spread = np.sqrt((weights * (rows - middles) ** 2).sum(axis=0) / mass) * CELL
-        if level < 0.9 and np.count_nonzero(spread > 1.7 * CORE * size) * CELL > 1.5 * size:
+        if level < 0.9 and np.count_nonzero(spread > _TWO_LINES * CORE * size) * CELL > 1.5 * size:
             too_thick = np.ones((round(4.2 * CORE * size / CELL) | 1, 1), np.uint8)
             bridges = cv2.morphologyEx(np.pad(weights > 0, 1).view(np.uint8), cv2.MORPH_OPEN, too_thick)[1:-1, 1:-1] > 0
             narrow = 0 < np.count_nonzero(bridges) < 0.25 * area
