@@ -17,25 +17,16 @@ from PIL import Image
 from samples import COMMAND, TEXT, bitmap, encoded, ocrprep, pages_file, picture, pixels, tree
 
 from ocrprep import __version__, binarize, load, read
-from ocrprep.commands import main
 from ocrprep.commands.run import run
 from ocrprep.settings import Settings
 from ocrprep.sources import load_image, scans
 
 
 @pytest.fixture
-def call(tmp_path, monkeypatch, capfdbinary):
-    """Run a command in this process, in a folder with page.png. Gives the exit status, the output and the messages."""
-    monkeypatch.chdir(tmp_path)
+def call(run_main):
+    """`run_main` in a folder with page.png, with the arguments split at spaces."""
     picture().save("page.png", dpi=(200, 200))
-
-    def call(*arguments):
-        with pytest.raises(SystemExit) as stop:
-            main([word for argument in arguments for word in str(argument).split(" ")])
-        output, messages = capfdbinary.readouterr()
-        return stop.value.code or 0, output, messages.decode()
-
-    return call
+    return lambda *arguments: run_main(*(word for argument in arguments for word in str(argument).split(" ")))
 
 
 def test_help_loads_no_numerical_library():

@@ -3,7 +3,6 @@
 import random
 import re
 import unicodedata
-from pathlib import Path
 
 import pytest
 
@@ -11,7 +10,6 @@ from ocrprep.errors import InputError
 from ocrprep.groundtruth.layout_xml import read_layout
 from ocrprep.groundtruth.text import read_page_texts, read_text
 
-PAGES = Path(__file__).parents[2] / "shared/data/pages"
 TEXT = "Größe & café\nzweite Zeile"
 
 
@@ -224,9 +222,8 @@ def test_damaged_xml_is_read_or_refused_in_one_line(tmp_path, seed):
     assert outcomes == {"read", "refused"}
 
 
-@pytest.mark.skipif(not PAGES.is_dir(), reason="needs the shared test pages")
-def test_publishers_files_give_their_plain_transcriptions():
-    files = sorted(PAGES.glob("*/*.xml"))
+def test_publishers_files_give_their_plain_transcriptions(shared_data):
+    files = sorted(shared_data.glob("pages/*/*.xml"))
     assert files
     for path in files:
         text = read_text(path)

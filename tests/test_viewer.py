@@ -1,7 +1,6 @@
 """The HTML format, in Chromium."""
 
 import json
-import shutil
 import subprocess
 from dataclasses import replace
 
@@ -12,7 +11,6 @@ from samples import TEXT, document, encoded, page, pages_file, picture, turned
 from ocrprep import Document
 from ocrprep.formats import render
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 PROBE = """<script>addEventListener("load", async () => {
   const words = [...document.querySelectorAll("#page-1 .text a")];
   const named = text => words.find(w => w.textContent == text);
@@ -37,8 +35,7 @@ PROBE = """<script>addEventListener("load", async () => {
 })</script>"""
 
 
-@pytest.mark.skipif(not CHROMIUM, reason="Chromium is not installed")
-def test_words_and_boxes_are_linked_in_a_browser(tmp_path):
+def test_words_and_boxes_are_linked_in_a_browser(chromium, tmp_path):
     hostile, name = "<b>a</b> &amp; </svg><script>", "</title><img src=x>.tif"
     image, sideways = turned(90)
     result = Document([sideways, page(hostile, 2)], name)
@@ -46,7 +43,7 @@ def test_words_and_boxes_are_linked_in_a_browser(tmp_path):
     path.write_bytes(render(result, "html", source=pages_file([image, picture()], "TIFF")) + PROBE.encode())
     flags = ["--headless", "--no-sandbox", "--disable-gpu", "--window-size=1200,800", f"--user-data-dir={tmp_path}/p"]
     offline = ["--disable-background-networking", "--disable-component-update", "--host-resolver-rules=MAP * ~NOTFOUND"]
-    command = [CHROMIUM, *flags, *offline, "--dump-dom", path.as_uri()]
+    command = [chromium, *flags, *offline, "--dump-dom", path.as_uri()]
     dom = subprocess.run(command, capture_output=True, timeout=120, check=True).stdout
     assert json.loads(html.fromstring(dom).body.text) == {
         "hovered": ["b1-1-8", "w1-1-8"],
