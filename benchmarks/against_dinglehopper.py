@@ -13,8 +13,8 @@ from pathlib import Path
 
 import dinglehopper
 
-from ocrprep.evaluation import text_metrics
 from ocrprep.groundtruth.text import read_text
+from ocrprep.text import metrics as text_metrics
 
 
 def main() -> None:

@@ -13,7 +13,7 @@ import doxapy
 from timing import best_seconds, tiled_page
 
 import ocrprep
-from ocrprep.windows import local_max, local_min
+from ocrprep.imaging.windows import local_max, local_min
 
 WINDOW = 75
 # Our name: our parameters, Doxa's name and Doxa's parameters.

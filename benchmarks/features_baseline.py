@@ -20,9 +20,9 @@ from sklearn.preprocessing import StandardScaler
 from ocrprep.arrays import Array
 from ocrprep.engines.cnn import Recogniser
 from ocrprep.groundtruth.pairing import find_samples
-from ocrprep.layout.ink import strip_ink
-from ocrprep.layout.textline import FRAME
-from ocrprep.settings import Settings
+from ocrprep.lines.ink import strip_ink
+from ocrprep.lines.textline import FRAME
+from ocrprep.pipeline.settings import Settings
 from ocrprep.synthesis.lines import LineSample
 from ocrprep.training.ctc import forced_frames
 from ocrprep.training.holdout import hold_out, spread

@@ -13,12 +13,12 @@ import numpy as np
 
 import ocrprep
 from ocrprep.engines.cnn import Recogniser
-from ocrprep.evaluation.text_metrics import character_error_rate
 from ocrprep.groundtruth.layout_xml import read_layout
 from ocrprep.groundtruth.pairing import find_samples
 from ocrprep.groundtruth.text import read_text
-from ocrprep.layout.drawn import drawn_lines
+from ocrprep.lines.drawn import drawn_lines
 from ocrprep.sources import load_image
+from ocrprep.text.metrics import character_error_rate
 
 
 def error(pages: list[tuple[Path, Path]], model: Path | None) -> float:

@@ -8,9 +8,9 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 from timing import chain_for
 
-from ocrprep import registry
 from ocrprep.arrays import Gray
-from ocrprep.chain import Chain
+from ocrprep.methods import registry
+from ocrprep.methods.chain import Chain
 from ocrprep.synthesis import defects, plain_page
 
 FOLDER = Path(__file__).parents[1] / "docs" / "images"

@@ -13,8 +13,9 @@ from pathlib import Path
 
 from timing import chain_for, tiled_page
 
-from ocrprep import registry, runtime
-from ocrprep.chain import Chain
+from ocrprep import runtime
+from ocrprep.methods import registry
+from ocrprep.methods.chain import Chain
 
 
 def kilobytes(field: str) -> int:

@@ -14,9 +14,10 @@ from pathlib import Path
 import numpy as np
 from timing import chain_for, read_gray
 
-from ocrprep import registry, runtime
+from ocrprep import runtime
 from ocrprep.arrays import Array, Gray
 from ocrprep.evaluation.pixel_metrics import f_measure
+from ocrprep.methods import registry
 
 MANUAL = Path(__file__).parents[1] / "docs" / "methods.md"
 SETS = ("hdibco2016", "dibco2017")

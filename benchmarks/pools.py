@@ -85,7 +85,7 @@ def hang(folder: str, in_program: bool) -> None:
 
 def trial(pool: Callable[..., int], name: str, folder: str) -> int:
     if name == "words":
-        for module in ("ocrprep.pipeline", "ocrprep.synthesis", "onnxruntime"):
+        for module in ("ocrprep.pipeline.stages", "ocrprep.synthesis", "onnxruntime"):
             import_module(module)  # as a batch does before it starts its workers
         return pool([read_word] * 4)
     if name == "crash":

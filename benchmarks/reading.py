@@ -10,11 +10,11 @@ from rapidfuzz.distance import Levenshtein
 from timing import best_seconds, tiled_page
 
 import ocrprep
-from ocrprep.folding import folded
 from ocrprep.groundtruth.pairing import Sample, find_samples
 from ocrprep.groundtruth.text import read_text
-from ocrprep.layout.neural import LineFinder
-from ocrprep.runtime import limit_threads
+from ocrprep.lines.neural import LineFinder
+from ocrprep.runtime.threads import limit_threads
+from ocrprep.text.folding import folded
 
 BANDS = (0, 0.5, 0.8, 0.95, 1.01)
 

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 import ocrprep
-from ocrprep.folding import folded
 from ocrprep.groundtruth.pairing import find_samples
 from ocrprep.groundtruth.text import read_text
+from ocrprep.text.folding import folded
 
 BAD, GOOD = 25, 5  # word error, in percent
 

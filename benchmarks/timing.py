@@ -8,8 +8,8 @@ import numpy as np
 from PIL import Image
 
 from ocrprep.arrays import Gray
-from ocrprep.chain import Chain
-from ocrprep.registry import Method
+from ocrprep.methods.chain import Chain
+from ocrprep.methods.registry import Method
 
 
 def chain_for(method: Method) -> Chain:

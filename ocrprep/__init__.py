@@ -5,23 +5,23 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from ocrprep.errors import InputError, OcrprepError, SetupError, UsageError
-from ocrprep.plugins import METHOD_MODULES
+from ocrprep.runtime.plugins import METHOD_MODULES
+from ocrprep.version import __version__
 
 if TYPE_CHECKING:
-    from ocrprep.binarization import binarize
     from ocrprep.document import Block, Box, Cell, Document, Line, Page, Word
     from ocrprep.engines.features import line_features
     from ocrprep.evaluation.comparison import evaluate
     from ocrprep.evaluation.scoring import score
     from ocrprep.formats import load, save
-    from ocrprep.preparation import prep
-    from ocrprep.reader import Reader, read
+    from ocrprep.pipeline.binarization import binarize
+    from ocrprep.pipeline.preparation import prep
+    from ocrprep.pipeline.reader import Reader, read
     from ocrprep.training.run import train
 
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # or ONNX Runtime reports each use to its maker
-METHOD_MODULES["binarizer"].append("ocrprep.auto")
+METHOD_MODULES["binarizer"].append("ocrprep.pipeline.auto")
 
-__version__ = "0.2.0"
 __all__ = [
     "Block",
     "Box",
@@ -35,6 +35,7 @@ __all__ = [
     "SetupError",
     "UsageError",
     "Word",
+    "__version__",
     "binarize",
     "evaluate",
     "line_features",
@@ -49,13 +50,13 @@ __all__ = [
 # Imported on first use, so that `ocrprep --help` loads no numerical library.
 _HOMES = {
     **dict.fromkeys(("Block", "Box", "Cell", "Document", "Line", "Page", "Word"), "document"),
-    "Reader": "reader",
-    "binarize": "binarization",
+    "Reader": "pipeline.reader",
+    "binarize": "pipeline.binarization",
     "evaluate": "evaluation.comparison",
     "line_features": "engines.features",
     "load": "formats",
-    "prep": "preparation",
-    "read": "reader",
+    "prep": "pipeline.preparation",
+    "read": "pipeline.reader",
     "save": "formats",
     "score": "evaluation.scoring",
     "train": "training.run",

@@ -8,7 +8,7 @@ from typing import Any
 import PIL.Image
 from ocrmypdf import hookimpl
 
-from ocrprep.preparation.cleaning import cleaned, is_bitonal, text_lines
+from ocrprep.pipeline.preparation.cleaning import cleaned, is_bitonal, text_lines
 from ocrprep.sources import load_image
 
 

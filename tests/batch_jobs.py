@@ -16,7 +16,7 @@ from ocrprep.batch.runner import run_batch
 from ocrprep.batch.text_files import page_part
 from ocrprep.batch.text_job import TextJob
 from ocrprep.formats import SUFFIXES
-from ocrprep.settings import Settings
+from ocrprep.pipeline.settings import Settings
 from ocrprep.sources import scans
 
 
@@ -37,7 +37,7 @@ def obey(order):
         case "threads":
             import cv2
 
-            from ocrprep.runtime import thread_count
+            from ocrprep.runtime.threads import thread_count
 
             return thread_count(), cv2.getNumThreads(), os.environ["OMP_NUM_THREADS"]
     return order

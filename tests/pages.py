@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
-from ocrprep.evaluation.text_metrics import character_error_rate
 from ocrprep.synthesis import plain_page
+from ocrprep.text.metrics import character_error_rate
 
 PARAGRAPHS = [
     "The harbour master wrote to the council in the spring, asking for money to mend the north wall before the "

@@ -9,7 +9,7 @@ from samples import tree
 import ocrprep
 from ocrprep.engines.language import language_of
 from ocrprep.formats import render
-from ocrprep.modelfolder import open_model
+from ocrprep.runtime.model_folder import open_model
 from ocrprep.synthesis import plain_page
 
 

@@ -5,8 +5,8 @@ from functools import cache
 import cv2
 import numpy as np
 
-from ocrprep import registry
 from ocrprep.evaluation.pixel_metrics import f_measure
+from ocrprep.methods import registry
 from ocrprep.synthesis import plain_page
 
 CLASSICAL = [m.name for m in registry.methods("binarizer") if m.family not in ("learned", "chooser", "baseline")]

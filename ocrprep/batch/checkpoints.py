@@ -5,9 +5,9 @@ import json
 import shutil
 from pathlib import Path
 
-from ocrprep.atomic import write_atomically
 from ocrprep.batch.jobs import Part
 from ocrprep.batch.records import Order, Record
+from ocrprep.runtime.atomic import write_atomically
 
 FORMAT_VERSION = 1
 

@@ -8,10 +8,10 @@ from concurrent.futures import Future
 from functools import partial
 from typing import Any
 
-from ocrprep import __version__
 from ocrprep.batch.summary import warn
 from ocrprep.batch.worker import Reply
 from ocrprep.errors import SetupError, UsageError
+from ocrprep.version import __version__
 
 
 class Cluster:
@@ -64,7 +64,7 @@ def _envoy(version: str) -> Callable[[bytes], bytes | str]:
         from distributed import get_worker
 
         try:
-            from ocrprep import __version__ as found
+            from ocrprep.version import __version__ as found
         except ImportError:
             return f"the worker at {get_worker().address} lacks ocrprep: install version {version} there"
         if found != version:

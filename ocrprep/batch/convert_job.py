@@ -9,13 +9,13 @@ from pathlib import Path
 from ocrprep.batch.jobs import Job, PageRef, Part
 from ocrprep.batch.records import written_as
 from ocrprep.batch.text_files import page_part, text_files
+from ocrprep.batch.uncorrected import is_uncorrected
 from ocrprep.document import Document, Page
 from ocrprep.errors import InputError
 from ocrprep.formats import FORMATS, load
 from ocrprep.formats.alto_loading import UNITS_PER_INCH
 from ocrprep.formats.context import Context, Origin
 from ocrprep.formats.scan_finding import fitted, origin_of
-from ocrprep.groundtruth.uncorrected import is_uncorrected
 from ocrprep.sources.beside import RESULT_SUFFIX
 from ocrprep.sources.selection import select_pages
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 from importlib import import_module
 
 from ocrprep.batch.jobs import Job, PageRef, Part, paths_in
-from ocrprep.chain import Chain
 from ocrprep.formats.images import encode, join_tiffs
+from ocrprep.methods.chain import Chain
 from ocrprep.sources import scans
 from ocrprep.sources.scan import Scan
 
@@ -51,11 +51,11 @@ class PrepJob(ImageJob):
     split: bool
 
     def work(self, page: PageRef, name: str, max_megapixels: float) -> Part:
-        from ocrprep.preparation import prepare
+        from ocrprep.pipeline.preparation import prepare
 
         (scan,) = scans(page.path, page.number, max_megapixels, luma=True)
         return self._encoded(prepare(scan, bitonal=self.bitonal, split=self.split, device=self.device), self.bitonal)
 
     def preload(self) -> None:
-        import_module("ocrprep.preparation")
+        import_module("ocrprep.pipeline.preparation")
         import_module("onnxruntime")

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from ocrprep.batch import Workers
 from ocrprep.batch.worker import Reply, Worker, attempt, can_fork, past_limit
 from ocrprep.errors import InputError, SetupError, UsageError
-from ocrprep.runtime import core_count, thread_count
+from ocrprep.runtime.threads import core_count, thread_count
 
 Task = Callable[[], Any]
 _CONNECT_SECONDS = 10

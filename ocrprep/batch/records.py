@@ -13,9 +13,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ocrprep.atomic import short_name, write_atomically
 from ocrprep.errors import InputError
 from ocrprep.formats import SUFFIXES, split_name
+from ocrprep.runtime.atomic import short_name, write_atomically
 
 FORMAT_VERSION = 1
 STATE_FOLDER = ".ocrprep"

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
-from ocrprep import __version__
 from ocrprep.batch import BatchOptions
 from ocrprep.batch.destination import Destination, Target, targets_for
 from ocrprep.batch.inputs import Input, find_inputs, is_stream
@@ -19,8 +18,9 @@ from ocrprep.batch.summary import Row, Summary, warn
 from ocrprep.batch.target_run import Batch, Step, TargetRun, weight_of
 from ocrprep.batch.tasks import Tasks, content_digest
 from ocrprep.errors import InputError, UsageError
-from ocrprep.modelfolder import shipped
+from ocrprep.runtime.model_folder import shipped
 from ocrprep.sources.selection import parse_ranges
+from ocrprep.version import __version__
 
 SUMMARY_NAME = "ocrprep-summary.csv"
 _SEPARATORS = {"txt": b"\f", "json": b""}  # the formats in which several inputs can follow each other in a stream

@@ -9,7 +9,7 @@ from ocrprep.batch.text_files import page_part, text_files
 from ocrprep.document import Document
 from ocrprep.formats.context import Context, Origin
 from ocrprep.formats.markup import steep_skew
-from ocrprep.settings import Settings
+from ocrprep.pipeline.settings import Settings
 from ocrprep.sources import file_kind
 from ocrprep.sources.beside import layout_file
 
@@ -37,7 +37,7 @@ class TextJob(Job):
         return []
 
     def work(self, page: PageRef, name: str, max_megapixels: float) -> Part:
-        from ocrprep.pipeline import read_pages
+        from ocrprep.pipeline.stages import read_pages
 
         debug = self.debug / name if self.debug else None
         (result,) = read_pages(page.path, page.number, max_megapixels, self.settings, debug)
@@ -50,7 +50,7 @@ class TextJob(Job):
         return text_files(parts, lambda page, *_: Origin(*page), self.suffixes, context, name, numbered)
 
     def preload(self) -> None:
-        for module in ("ocrprep.pipeline", "ocrprep.sources.raster", "onnxruntime"):
+        for module in ("ocrprep.pipeline.stages", "ocrprep.sources.raster", "onnxruntime"):
             import_module(module)
 
     def model_paths(self) -> list[str]:

@@ -148,7 +148,7 @@ def _serve_forked(tasks: int, replies: int, threads: int) -> None:
 def _serve(tasks: IO[bytes], replies: IO[bytes], threads: int) -> None:
     os.dup2(2, 1)  # nothing that a library prints may mix with results
     os.environ.update(dict.fromkeys(_THREAD_VARIABLES, "1") | {"NUMBA_NUM_THREADS": str(threads)})
-    from ocrprep.runtime import limit_threads
+    from ocrprep.runtime.threads import limit_threads
 
     limit_threads(threads)
     silence_decoders()

@@ -8,9 +8,9 @@ from typing import Annotated
 
 import typer
 
-from ocrprep import __version__
 from ocrprep.batch.tuning import tune_process
 from ocrprep.errors import OcrprepError
+from ocrprep.version import __version__
 
 # Each is a function in the module of the same name.
 COMMANDS = [

@@ -76,7 +76,7 @@ def carry_out(job: "Job", inputs: list[str], destination: "Destination", device:
     from ocrprep.batch.runner import run_batch
     from ocrprep.batch.summary import warn
     from ocrprep.batch.tuning import silence_decoders
-    from ocrprep.runtime import providers
+    from ocrprep.runtime.sessions import providers
 
     silence_decoders()
     if device not in ("auto", "cpu") and not (options.workers.scheduler and device == "cuda"):

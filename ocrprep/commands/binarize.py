@@ -26,7 +26,7 @@ def binarize(
 ) -> None:
     """Turn pages into black ink on white, at their own size."""
     from ocrprep.batch.image_jobs import BinarizeJob
-    from ocrprep.chain import Chain
+    from ocrprep.methods.chain import Chain
 
     destination = image_destination(output, format)
     chain = Chain(gray, tuple(filters or ()), method, tuple(post or ()))

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 if TYPE_CHECKING:
-    from ocrprep.registry import Method
+    from ocrprep.methods.registry import Method
 
 OPTIONS = {"gray": "--gray", "filter": "--filter", "binarizer": "--method, --binarizer", "post": "--post"}
 
@@ -22,8 +22,8 @@ def methods(
 
     Set parameters as NAME:key=value,key=value, for example sauvola:window=51,k=0.3. "auto" is measured from the page.
     """
-    from ocrprep import registry
     from ocrprep.errors import unknown
+    from ocrprep.methods import registry
 
     every = [method for kind in registry.KINDS for method in registry.methods(kind)]
     chosen = [method for method in every if name is None or method.name == name.lower()]

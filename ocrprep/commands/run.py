@@ -8,6 +8,7 @@ from typer import Option
 from ocrprep.batch import BatchOptions
 from ocrprep.commands import options
 from ocrprep.commands.batching import carry_out, text_destination, with_batch_options
+from ocrprep.errors import InputError, UsageError
 
 
 @with_batch_options()
@@ -45,7 +46,7 @@ def run(
 ) -> None:
     """Read the text of images and PDFs."""
     from ocrprep.batch.text_job import TextJob
-    from ocrprep.settings import Settings, word_list
+    from ocrprep.pipeline.settings import Settings, word_list
 
     destination = text_destination(output, formats)
     settings = Settings(
@@ -63,10 +64,13 @@ def run(
         device=device,
         force_ocr=force_ocr,
     )
-    settings.check()
+    try:
+        settings.check()
+    except InputError as error:
+        raise UsageError(str(error)) from None
     if lang:
         from ocrprep.batch.summary import warn
-        from ocrprep.engines import language_note
+        from ocrprep.pipeline.engine_choice import language_note
 
         if note := language_note(settings):
             warn(note)

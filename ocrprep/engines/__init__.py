@@ -1,14 +1,11 @@
 """Engines, which turn lines into words."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import Protocol
 
 from ocrprep.arrays import Gray
-from ocrprep.layout.reading import Reading
-from ocrprep.layout.textline import TextLine
-from ocrprep.modelfolder import open_model
-from ocrprep.settings import Settings
+from ocrprep.lines.reading import Reading
+from ocrprep.lines.textline import TextLine
 
 
 class Engine(Protocol):
@@ -17,41 +14,3 @@ class Engine(Protocol):
 
     def is_backwards(self, gray: Gray, lines: Sequence[TextLine]) -> bool:
         """Whether the lines clearly read better from their other end, as on a page that is upside down."""
-
-
-def open_engine(settings: Settings) -> Engine:
-    changed = open_model(settings.model, "recogniser").graph.stat().st_mtime_ns
-    recogniser = _recogniser(settings.model, changed, settings.device, settings.languages, settings.words)
-    if settings.engine == "cnn":
-        return recogniser
-    if callable(settings.engine):
-        from ocrprep.engines.own import OwnEngine
-
-        return OwnEngine(settings.engine, recogniser)
-    from ocrprep.engines.tesseract import Tesseract
-
-    return Tesseract(settings.lang or "eng", recogniser)
-
-
-@lru_cache(maxsize=8)
-def _recogniser(
-    model: str | None, _changed: int, device: str, languages: tuple[str, ...], words: tuple[str, ...]
-) -> Engine:
-    """Built once for each process unless its file changes, since a long list of words takes time to index."""
-    from ocrprep.engines.cnn import Recogniser
-
-    return Recogniser(model, device, languages=languages, words=words)
-
-
-def language_note(settings: Settings) -> str | None:
-    """What to tell a user whose hints name languages that our engine has no words of."""
-    if settings.engine != "cnn" or not settings.languages:
-        return None
-    from ocrprep.engines.lexicon import shipped_lexicon
-
-    known = shipped_lexicon().languages
-    if unknown := [code for code in settings.languages if code not in known]:
-        return (
-            f"no word list for {' or '.join(unknown)}, so that hint is not used; there are {', '.join(sorted(known))}"
-        )
-    return None

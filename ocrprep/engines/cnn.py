@@ -14,13 +14,13 @@ from ocrprep.engines.network import LineNetwork
 from ocrprep.engines.spelling import OwnWords, Spelling
 from ocrprep.engines.style import PageStyle, page_style
 from ocrprep.engines.words import DOUBTFUL, placed, surer
-from ocrprep.folding import plain_note_marks
-from ocrprep.layout.ink import looks_condensed, looks_inverted, looks_solid, strip_ink
-from ocrprep.layout.reading import Reading, ReadWord
-from ocrprep.layout.textline import StripShape, TextLine, usual_size
-from ocrprep.modelfolder import open_model
-from ocrprep.parallel import map_in_threads
-from ocrprep.scripts import spelled
+from ocrprep.lines.ink import looks_condensed, looks_inverted, looks_solid, strip_ink
+from ocrprep.lines.reading import Reading, ReadWord
+from ocrprep.lines.textline import StripShape, TextLine, usual_size
+from ocrprep.runtime.model_folder import open_model
+from ocrprep.runtime.parallel import map_in_threads
+from ocrprep.text.folding import plain_note_marks
+from ocrprep.text.scripts import spelled
 
 _HARD = 0.96  # a line with less clarity, such as handwriting, is doubtful throughout
 _HEIGHTS = (0.86, 1.15)  # at which a hard line is read again

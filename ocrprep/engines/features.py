@@ -5,7 +5,7 @@ from pathlib import Path
 from ocrprep.arrays import Array
 from ocrprep.engines.cnn import Recogniser
 from ocrprep.errors import InputError
-from ocrprep.layout.ink import line_in_image, strip_ink
+from ocrprep.lines.ink import line_in_image, strip_ink
 from ocrprep.sources import Source, load_image
 
 

@@ -11,11 +11,11 @@ from pathlib import Path
 
 import numpy as np
 
-from ocrprep import first_format
 from ocrprep.errors import InputError
-from ocrprep.folding import searchable
-from ocrprep.modelfolder import ModelFolder, open_model
-from ocrprep.scripts import shapes
+from ocrprep.runtime import first_format
+from ocrprep.runtime.model_folder import ModelFolder, open_model
+from ocrprep.text.folding import searchable
+from ocrprep.text.scripts import shapes
 
 ORDER = 7
 STEP = 0.06  # stored costs count in these many nats

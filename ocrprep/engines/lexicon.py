@@ -10,8 +10,8 @@ from functools import lru_cache
 import numpy as np
 
 from ocrprep.arrays import Array
-from ocrprep.modelfolder import open_model
-from ocrprep.scripts import shapes
+from ocrprep.runtime.model_folder import open_model
+from ocrprep.text.scripts import shapes
 
 WORDS, ENTRIES = "words.npy", "entries.npy"  # sorted keys; for each, a row of languages and a row of costs
 COST_STEP = 0.1  # nats

@@ -6,9 +6,9 @@ import numpy as np
 
 from ocrprep.arrays import Array
 from ocrprep.engines.decoding import softmax
-from ocrprep.layout.textline import FRAME, whole_frames
-from ocrprep.modelfolder import DEEP_GRAPH, GRAPH
-from ocrprep.runtime import open_session
+from ocrprep.lines.textline import FRAME, whole_frames
+from ocrprep.runtime.model_folder import DEEP_GRAPH, GRAPH
+from ocrprep.runtime.sessions import open_session
 
 _NARROWEST = 96  # columns; in training, paper follows every shorter line
 _CLEAR = 0.03  # the most doubt that the first blocks may leave in any frame

@@ -8,7 +8,7 @@ import numpy as np
 
 from ocrprep.arrays import Array
 from ocrprep.engines.lexicon import main_languages, shipped_lexicon
-from ocrprep.scripts import count_scripts, possible_scripts
+from ocrprep.text.scripts import count_scripts, possible_scripts
 
 _ABSENT_SCRIPT = 0.2  # the prior of a letter of a script that the page has not shown
 _USUAL_LONG_S = 0.3  # its share of the s inside words, from which on it is no surprise

@@ -12,9 +12,9 @@ import pytesseract
 from ocrprep.arrays import Gray
 from ocrprep.engines import Engine
 from ocrprep.errors import InputError, SetupError
-from ocrprep.layout.ink import looks_inverted
-from ocrprep.layout.reading import Reading, ReadWord
-from ocrprep.layout.textline import StripShape, TextLine
+from ocrprep.lines.ink import looks_inverted
+from ocrprep.lines.reading import Reading, ReadWord
+from ocrprep.lines.textline import StripShape, TextLine
 
 _SHAPE = StripShape(height=56, body=24, middle=30, stretch=1, margin=14)
 _PITCH, _LINES_A_CALL = 84, 300  # Tesseract refuses images over 32,767 pixels high

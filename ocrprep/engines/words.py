@@ -7,8 +7,8 @@ import numpy as np
 
 from ocrprep.arrays import Array
 from ocrprep.engines.decoding import Decoded
-from ocrprep.layout.reading import ReadWord
-from ocrprep.layout.textline import FRAME, StripShape, TextLine
+from ocrprep.lines.reading import ReadWord
+from ocrprep.lines.textline import FRAME, StripShape, TextLine
 
 DOUBTFUL = 0.85
 

@@ -9,26 +9,26 @@ from functools import partial
 from itertools import groupby
 from pathlib import Path
 
-from ocrprep import __version__
 from ocrprep.batch import TIME_LIMIT, Workers
 from ocrprep.batch.parallel import Outcome, map_in_workers
 from ocrprep.errors import InputError, UsageError, unknown
-from ocrprep.estimate import estimated_errors
 from ocrprep.evaluation.cases import Case, cases_of
 from ocrprep.evaluation.entrants import BASELINE, Entrant, parse_entrants
 from ocrprep.evaluation.pixel_metrics import METRICS
 from ocrprep.evaluation.ranking import rank
 from ocrprep.evaluation.results import LABELS, Evaluation, Reference, Row
 from ocrprep.evaluation.summary import some
-from ocrprep.evaluation.text_metrics import text_metrics
 from ocrprep.evaluation.trial import Conditions, Finding, Trial, run_trial
-from ocrprep.folding import fold_names, tidy
 from ocrprep.groundtruth.names import describe
 from ocrprep.groundtruth.pairing import find_samples
 from ocrprep.groundtruth.results_folder import ResultsFolder
-from ocrprep.runtime import check_device, providers
-from ocrprep.settings import Settings
+from ocrprep.pipeline.estimate import estimated_errors
+from ocrprep.pipeline.settings import Settings
+from ocrprep.runtime.sessions import check_device, providers
 from ocrprep.sources import MAX_MEGAPIXELS
+from ocrprep.text.folding import fold_names, tidy
+from ocrprep.text.metrics import text_metrics
+from ocrprep.version import __version__
 
 MOST_PICTURES = 150  # pages times methods, which keeps a report to a few megabytes
 Result = Outcome[Trial, Finding]

@@ -7,7 +7,7 @@ import numpy as np
 import PIL.Image
 
 from ocrprep.arrays import Array, Gray
-from ocrprep.textsize import odd, reduce, text_height
+from ocrprep.imaging.text_size import odd, reduce, text_height
 
 Window = tuple[slice, slice]
 # Right paper, extra ink, missed ink and right ink, in colours that colour-blind readers can tell apart.

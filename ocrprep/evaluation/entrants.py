@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from ocrprep import registry
-from ocrprep.chain import Chain
 from ocrprep.errors import UsageError, unknown
+from ocrprep.methods import registry
+from ocrprep.methods.chain import Chain
 
 BASELINE = "none"
 DEFAULT_METHODS = ("neural", "combined", "su", "sauvola", "flatten+otsu", "otsu")

@@ -14,7 +14,7 @@ from ocrprep.evaluation import plots, summary
 from ocrprep.evaluation.crops import ERROR_COLOURS
 from ocrprep.evaluation.ranking import agreement
 from ocrprep.evaluation.results import Evaluation, Row, higher_is_better
-from ocrprep.evaluation.text_metrics import Pair, aligned_characters, runs
+from ocrprep.text.metrics import Pair, aligned_characters, runs
 
 
 def render(evaluation: Evaluation) -> str:

@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 
 from ocrprep.arrays import Array
-from ocrprep.contrast import CROSS, SQUARE
 from ocrprep.errors import InputError
+from ocrprep.imaging.contrast import CROSS, SQUARE
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from ocrprep.evaluation import pixel_metrics, text_metrics
+from ocrprep.evaluation import pixel_metrics
+from ocrprep.text import metrics as text_metrics
 
 Basis = Literal["transcription", "reading of the mask"]
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from ocrprep.batch.summary import csv_bytes
 from ocrprep.evaluation.columns import columns
 from ocrprep.evaluation.scoring import Scores
-from ocrprep.evaluation.text_metrics import LABELS, character_error_rate, per_character
+from ocrprep.text.metrics import LABELS, character_error_rate, per_character
 
 VERSION = 1
 HEADLINE = ("f_measure", "weighted_pseudo_f", "psnr", "drd", "cer", "wer", "bag_of_words")

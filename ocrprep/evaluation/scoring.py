@@ -6,12 +6,12 @@ from pathlib import Path
 from statistics import fmean
 
 from ocrprep.errors import InputError, UsageError
-from ocrprep.evaluation.text_metrics import ERRORS, Pair, aligned_characters, confusions, text_metrics
-from ocrprep.folding import fold_names
 from ocrprep.groundtruth.names import Kind, NamedFile, describe, is_text_folder, is_truth_folder, named_files, preferred
 from ocrprep.groundtruth.results_folder import ResultsFolder
 from ocrprep.groundtruth.text import read_text
 from ocrprep.sources.limits import MAX_MEGAPIXELS
+from ocrprep.text.folding import fold_names
+from ocrprep.text.metrics import ERRORS, Pair, aligned_characters, confusions, text_metrics
 
 WeightFiles = tuple[Path, Path]
 _TEXTS: tuple[Kind, ...] = ("text", "layout")

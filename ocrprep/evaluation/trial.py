@@ -9,17 +9,17 @@ from pathlib import Path
 import numpy as np
 
 from ocrprep.arrays import Array, Gray
-from ocrprep.chain import Chain
 from ocrprep.errors import InputError
-from ocrprep.estimate import net_characters
 from ocrprep.evaluation import crops
 from ocrprep.evaluation.cases import Case
 from ocrprep.evaluation.entrants import Entrant
 from ocrprep.evaluation.pixel_metrics import METRICS, Comparison
 from ocrprep.evaluation.pixel_metrics_weights import read_weights
-from ocrprep.filters import to_gray
 from ocrprep.groundtruth.masks import check_size, read_mask, read_result
-from ocrprep.settings import Settings
+from ocrprep.methods.chain import Chain
+from ocrprep.methods.filters import to_gray
+from ocrprep.pipeline.estimate import net_characters
+from ocrprep.pipeline.settings import Settings
 from ocrprep.sources import scans
 
 _warm: set[Chain] = set()
@@ -109,7 +109,7 @@ def run_trial(conditions: Conditions, trial: Trial) -> Finding:
         if page.blank and entrant.bitonal:
             finding.error_map = crops.error_map(page.blank.truth[page.window], output[page.window] < 128)
     if conditions.reading:
-        from ocrprep.pipeline import read_page
+        from ocrprep.pipeline.stages import read_page
 
         reading = read_page(replace(page.scan, image=output), conditions.reading)
         finding.text, finding.confidence = reading.text, reading.confidence

@@ -9,10 +9,10 @@ from importlib import import_module
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, NamedTuple
 
-from ocrprep.atomic import write_atomically
 from ocrprep.document import Document
 from ocrprep.errors import UsageError
 from ocrprep.formats.context import Context, Origin
+from ocrprep.runtime.atomic import write_atomically
 from ocrprep.sources import name_of, rereadable
 
 if TYPE_CHECKING:

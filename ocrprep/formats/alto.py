@@ -5,9 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
-from ocrprep import __version__
 from ocrprep.document import Block, Box, Document, Line, Page, Point, Word
-from ocrprep.folding import HYPHENS
 from ocrprep.formats.completion import with_text_only
 from ocrprep.formats.context import Context
 from ocrprep.formats.kind_labels import SEGMONTO
@@ -16,6 +14,8 @@ from ocrprep.formats.notes import Note, note_text, page_note
 from ocrprep.formats.reflow import paragraphs, vocabulary
 from ocrprep.formats.table_cells import Piece, cell_pieces
 from ocrprep.formats.text_mark import mark_of
+from ocrprep.text.folding import HYPHENS
+from ocrprep.version import __version__
 
 NAMESPACE = "http://www.loc.gov/standards/alto/ns-v4#"
 _GRAPHICS = {"picture": "Illustration", "separator": "GraphicalElement"}

@@ -5,11 +5,11 @@ from dataclasses import replace
 from lxml.etree import _Element as Element
 
 from ocrprep.document import Block, Box, Line, Page, Point, Word
-from ocrprep.folding import HYPHENS
 from ocrprep.formats.kind_labels import kind_of
 from ocrprep.formats.markup import parse_points, whole_number
 from ocrprep.formats.notes import Note, parse_note
 from ocrprep.formats.xml_loading import Part, confidence, line_of, noted, number, reading_order, table_of, tag_of
+from ocrprep.text.folding import HYPHENS
 
 UNITS_PER_INCH = {"mm10": 254.0, "inch1200": 1200.0}
 _BLOCKS = ("{*}TextBlock", "{*}Illustration", "{*}GraphicalElement", "{*}ComposedBlock")

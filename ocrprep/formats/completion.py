@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from ocrprep.document import Block, Box, Line, Page, Point, Word
-from ocrprep.folding import tidy
+from ocrprep.document.word_places import direction_of, spread, word_corners
 from ocrprep.formats.table_cells import cell_pieces
-from ocrprep.word_places import direction_of, spread, word_corners
+from ocrprep.text.folding import tidy
 
 _UNKNOWN_SIZE = 2480, 3508  # A4 at 300 dpi, for a page with no coordinates at all
 _LINE_PITCH = 60  # at most, in a block whose lines have no outlines

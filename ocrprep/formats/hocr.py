@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from ocrprep import __version__
 from ocrprep.document import Box, Document, Line, Page
 from ocrprep.formats.context import Context
 from ocrprep.formats.markup import add, box_inside, line_turns, xml_bytes, xml_root
+from ocrprep.version import __version__
 
 
 def write(document: Document, context: Context) -> bytes:

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from typing import Any
 
-from ocrprep import __version__
 from ocrprep.document import Block, Document, Line, Page, Point, Word
 from ocrprep.errors import UsageError
 from ocrprep.formats.context import Context
@@ -11,6 +10,7 @@ from ocrprep.formats.markup import add, block_turns, point_list, quarter_turns, 
 from ocrprep.formats.notes import Note, note_text, page_note
 from ocrprep.formats.table_cells import Piece, cell_pieces
 from ocrprep.formats.text_mark import checksum, mark_of
+from ocrprep.version import __version__
 
 NAMESPACE = "http://schema.primaresearch.org/PAGE/gts/pagecontent/2019-07-15"
 NO_DATE = "1970-01-01T00:00:00Z"  # the schema demands dates, and the same page must give the same bytes

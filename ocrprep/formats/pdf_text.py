@@ -8,10 +8,10 @@ from typing import NamedTuple
 from pikepdf import Matrix
 
 from ocrprep.document import Line, Page
+from ocrprep.document.word_places import direction_of
 from ocrprep.formats.markup import inside, printable
 from ocrprep.formats.pdf_font import ADVANCE, DESCENT, EM, HiddenFont
 from ocrprep.sources.pdf_phrases import runs_leftwards
-from ocrprep.word_places import direction_of
 
 _LEAST = 0.01  # points: no cell may be empty
 

@@ -10,7 +10,6 @@ from pathlib import Path
 import pikepdf
 from pikepdf import Dictionary, Matrix, Name
 
-from ocrprep import __version__
 from ocrprep.arrays import Image
 from ocrprep.document import Document, Page
 from ocrprep.errors import InputError
@@ -24,6 +23,7 @@ from ocrprep.formats.pdf_originals import append_pages, check, remove_signatures
 from ocrprep.formats.pdf_text import text_layer
 from ocrprep.sources import Source, encoded_bytes, file_kind, open_stream, page_count
 from ocrprep.sources.pdf import Geometry, PdfFile
+from ocrprep.version import __version__
 
 _FONT = "/OcrprepHidden"
 # For each /Rotate, where the unit square of the rendered image (y down) lies in that of the page (y up).

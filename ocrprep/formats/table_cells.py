@@ -6,9 +6,9 @@ from itertools import groupby
 from typing import NamedTuple
 
 from ocrprep.document import Block, Box, Cell, Line, Point
+from ocrprep.document.word_places import direction_of, word_corners
 from ocrprep.formats.markup import parse_points, whole_number
 from ocrprep.formats.notes import Note
-from ocrprep.word_places import direction_of, word_corners
 
 
 class Piece(NamedTuple):

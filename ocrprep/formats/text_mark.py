@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from ocrprep.document import Document, Line
-from ocrprep.folding import spell_out
 from ocrprep.formats.markup import printable
+from ocrprep.text.folding import spell_out
 
 MARK = re.compile(r"ocrprep-text-sha256:[0-9a-f]{64}")
 

@@ -7,11 +7,11 @@ from typing import NamedTuple
 from lxml import etree
 
 from ocrprep.document import GRAPHIC_KINDS, Block, Cell, ImageName, Line, Page, Point, Word
+from ocrprep.document.word_places import direction_of, spread, word_corners
 from ocrprep.errors import InputError
 from ocrprep.formats.markup import whole_number
 from ocrprep.formats.notes import Note
 from ocrprep.formats.table_cells import Piece, whole_lines
-from ocrprep.word_places import direction_of, spread, word_corners
 
 
 class Part(NamedTuple):

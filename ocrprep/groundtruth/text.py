@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from ocrprep.folding import tidy
 from ocrprep.groundtruth.layout_xml import read_layouts
 from ocrprep.sources.text_file import read_utf8
+from ocrprep.text.folding import tidy
 
 
 def read_text(path: Path) -> str:

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from ocrprep.arrays import Array, Gray
-from ocrprep.layout.textline import TextLine, straight_line
+from ocrprep.lines.textline import TextLine, straight_line
 from ocrprep.synthesis import defects
 from ocrprep.synthesis.handwriting import handwritten
 from ocrprep.synthesis.texts import Texts, capitals, lone_character

@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from ocrprep.arrays import Array, Gray
-from ocrprep.layout.textline import TextLine
+from ocrprep.lines.textline import TextLine
 from ocrprep.synthesis import defects
 from ocrprep.synthesis.typefaces import X_HEIGHT
 from ocrprep.synthesis.typesetting import BASELINE, Style, set_line, stamp_ink

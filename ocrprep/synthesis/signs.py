@@ -6,8 +6,8 @@ import unicodedata
 import cv2
 import numpy as np
 
-from ocrprep.folding import LOWERED_DIGITS, RAISED_DIGITS, RAISED_LETTERS
 from ocrprep.synthesis.typefaces import X_HEIGHT, Glyph, Typeface
+from ocrprep.text.folding import LOWERED_DIGITS, RAISED_DIGITS, RAISED_LETTERS
 
 _BOXES, _BULLETS = "☐☒☑✓", "●▪■◦"
 DRAWN = frozenset(RAISED_DIGITS + RAISED_LETTERS + LOWERED_DIGITS + _BOXES + _BULLETS + "·")

@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate
 
-from ocrprep.folding import RAISED_DIGITS, label
 from ocrprep.synthesis import figures
+from ocrprep.text.folding import RAISED_DIGITS, label
 
 _OWN_PROSE = (
     "The harbour office kept its letters in six wooden boxes, and nobody had opened them since the flood. "

@@ -10,11 +10,11 @@ import cv2
 import numpy as np
 
 from ocrprep.arrays import Gray
-from ocrprep.folding import label
-from ocrprep.layout.textline import TextLine, straight_line
+from ocrprep.lines.textline import TextLine, straight_line
 from ocrprep.synthesis.signs import DRAWN, drawn_sign
 from ocrprep.synthesis.texts import capitals, with_long_s
 from ocrprep.synthesis.typefaces import X_HEIGHT, Glyph, Typeface, built_in_typeface
+from ocrprep.text.folding import label
 
 HEIGHT, BASELINE, MARGIN = 4 * X_HEIGHT, 58, X_HEIGHT
 _KIND_SHARES = {"serif": 0.31, "sans": 0.23, "mono": 0.12, "till": 0.11, "script": 0.19, "blackletter": 0.04}

@@ -7,7 +7,7 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
 
-from ocrprep.folding import label
+from ocrprep.text.folding import label
 
 _MOST_ERROR = 0.6  # a line whose reading is further than this from its share is not trusted
 

@@ -6,7 +6,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from ocrprep.errors import SetupError
-from ocrprep.runtime import check_device
+from ocrprep.runtime.sessions import check_device
 
 
 def start_keras(device: str) -> None:

@@ -9,10 +9,10 @@ import numpy as np
 from keras import ops
 
 from ocrprep.arrays import Array, Gray
-from ocrprep.binarizers.curkovic import curkovic
-from ocrprep.binarizers.learned_features import darkness, ink_darkness, pixel_features
 from ocrprep.evaluation.pixel_metrics import f_measure
-from ocrprep.modelfolder import ModelFolder
+from ocrprep.methods.binarizers.curkovic import curkovic
+from ocrprep.methods.binarizers.learned_features import darkness, ink_darkness, pixel_features
+from ocrprep.runtime.model_folder import ModelFolder
 from ocrprep.synthesis.pages import PageMaker
 from ocrprep.training.holdout import spread
 from ocrprep.training.loop import Batch, Predict, Task

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from ocrprep.engines.language import OWN_SHARE, SYMBOLS, LanguageModel
-from ocrprep.layout.textline import StripShape
-from ocrprep.modelfolder import ModelFolder, open_model
+from ocrprep.lines.textline import StripShape
+from ocrprep.runtime.model_folder import ModelFolder, open_model
 from ocrprep.synthesis.lines import LineMaker, LineSample
 from ocrprep.synthesis.texts import Texts
 from ocrprep.synthesis.typesetting import Styles

@@ -17,7 +17,7 @@ from onnxruntime.quantization import CalibrationDataReader, QuantType, quantize_
 
 from ocrprep.arrays import Array
 from ocrprep.errors import SetupError
-from ocrprep.modelfolder import DEEP_GRAPH, DESCRIPTION, FORMAT_VERSION, GRAPH, WEIGHTS
+from ocrprep.runtime.model_folder import DEEP_GRAPH, DESCRIPTION, FORMAT_VERSION, GRAPH, WEIGHTS
 from ocrprep.training.networks import AlongLine, BatchNorm, Window
 
 # A recogniser's layers whose results the graph gives, and under which names.

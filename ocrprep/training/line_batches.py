@@ -10,8 +10,8 @@ import cv2
 import numpy as np
 
 from ocrprep.arrays import Array
-from ocrprep.layout.ink import strip_ink
-from ocrprep.layout.textline import FRAME, StripShape, TextLine, straight_line
+from ocrprep.lines.ink import strip_ink
+from ocrprep.lines.textline import FRAME, StripShape, TextLine, straight_line
 from ocrprep.synthesis import defects
 from ocrprep.synthesis.lines import LineSample
 

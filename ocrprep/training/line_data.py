@@ -9,24 +9,24 @@ import cv2
 import numpy as np
 
 from ocrprep.arrays import Gray
+from ocrprep.batch.uncorrected import is_uncorrected
 from ocrprep.document import Page
 from ocrprep.engines.cnn import Recogniser
 from ocrprep.errors import InputError
-from ocrprep.folding import label
 from ocrprep.groundtruth.layout_xml import read_layout
 from ocrprep.groundtruth.pairing import Sample
 from ocrprep.groundtruth.text import read_text
-from ocrprep.groundtruth.uncorrected import is_uncorrected
-from ocrprep.layout.drawn import drawn_lines, in_pixels
-from ocrprep.layout.ink import line_in_image
-from ocrprep.layout.joining import joined
-from ocrprep.layout.order import reading_order, rows_across
-from ocrprep.layout.reading import Reading
-from ocrprep.layout.textline import StripShape, TextLine, page_angle, straight_line
-from ocrprep.pipeline import find_lines
-from ocrprep.settings import Settings
+from ocrprep.lines.drawn import drawn_lines, in_pixels
+from ocrprep.lines.ink import line_in_image
+from ocrprep.lines.joining import joined
+from ocrprep.lines.reading import Reading
+from ocrprep.lines.textline import StripShape, TextLine, page_angle, straight_line
+from ocrprep.pipeline.page_text import find_lines
+from ocrprep.pipeline.settings import Settings
 from ocrprep.sources import load_image
+from ocrprep.structure.order import reading_order, rows_across
 from ocrprep.synthesis.lines import LineSample
+from ocrprep.text.folding import label
 from ocrprep.training.alignment import aligned, matched
 
 

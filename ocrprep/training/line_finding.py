@@ -11,10 +11,10 @@ import numpy as np
 from keras import ops
 
 from ocrprep.arrays import Array, Gray
-from ocrprep.layout.ink import strip_ink
-from ocrprep.layout.maps import BEST_SIZE, CELL, CORE, IN_CORE, LOG_SIZE, SIDEWAYS, page_features
-from ocrprep.layout.textline import StripShape, TextLine
-from ocrprep.modelfolder import ModelFolder
+from ocrprep.lines.ink import strip_ink
+from ocrprep.lines.maps import BEST_SIZE, CELL, CORE, IN_CORE, LOG_SIZE, SIDEWAYS, page_features
+from ocrprep.lines.textline import StripShape, TextLine
+from ocrprep.runtime.model_folder import ModelFolder
 from ocrprep.synthesis import defects
 from ocrprep.synthesis.pages import PageMaker
 from ocrprep.synthesis.pictures import empty_page, picture, surroundings

@@ -12,14 +12,14 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from ocrprep.atomic import write_atomically
 from ocrprep.errors import InputError
-from ocrprep.folding import label
 from ocrprep.groundtruth.pairing import Sample, find_samples
-from ocrprep.modelfolder import ModelFolder
-from ocrprep.parallel import map_in_threads
-from ocrprep.settings import Settings
+from ocrprep.pipeline.settings import Settings
+from ocrprep.runtime.atomic import write_atomically
+from ocrprep.runtime.model_folder import ModelFolder
+from ocrprep.runtime.parallel import map_in_threads
 from ocrprep.synthesis.lines import LineSample
+from ocrprep.text.folding import label
 from ocrprep.training.clones import copy_out, file_names
 from ocrprep.training.line_data import centred, harvest
 from ocrprep.training.pdf_lines import pdf_lines

@@ -17,10 +17,10 @@ import keras
 import numpy as np
 
 from ocrprep.arrays import Array
-from ocrprep.atomic import write_atomically
 from ocrprep.errors import InputError
-from ocrprep.modelfolder import GRAPH
-from ocrprep.runtime import open_session
+from ocrprep.runtime.atomic import write_atomically
+from ocrprep.runtime.model_folder import GRAPH
+from ocrprep.runtime.sessions import open_session
 from ocrprep.training.backend import fast_precision
 from ocrprep.training.optimizer import ConvolutionMuon
 

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from ocrprep.arrays import Array, Gray
-from ocrprep.binarizers.learned_features import darkness
+from ocrprep.methods.binarizers.learned_features import darkness
 from ocrprep.synthesis import defects
 from ocrprep.synthesis.pages import PageMaker
 from ocrprep.synthesis.pictures import empty_page, surroundings

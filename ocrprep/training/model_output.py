@@ -7,7 +7,7 @@ from itertools import count
 from pathlib import Path
 
 from ocrprep.errors import UsageError
-from ocrprep.modelfolder import DESCRIPTION, is_model
+from ocrprep.runtime.model_folder import DESCRIPTION, is_model
 
 
 def check_replaceable(output: Path) -> None:

@@ -10,7 +10,7 @@ import numpy as np
 import pypdfium2
 
 from ocrprep.document import Box
-from ocrprep.layout.ink import line_in_outline
+from ocrprep.lines.ink import line_in_outline
 from ocrprep.synthesis.lines import LineSample
 from ocrprep.training.holdout import spread
 from ocrprep.training.line_data import excerpt, plausible

@@ -12,14 +12,14 @@ from typing import Any
 
 from ocrprep.engines.cnn import Recogniser
 from ocrprep.errors import InputError
-from ocrprep.layout.textline import StripShape
-from ocrprep.modelfolder import DESCRIPTION, GRAPH, RECIPE, WEIGHTS, ModelFolder, open_model
-from ocrprep.parallel import map_in_threads
-from ocrprep.scripts import shapes
+from ocrprep.lines.textline import StripShape
+from ocrprep.runtime.model_folder import DESCRIPTION, GRAPH, RECIPE, WEIGHTS, ModelFolder, open_model
+from ocrprep.runtime.parallel import map_in_threads
 from ocrprep.synthesis.lines import LineMaker, LineSample
 from ocrprep.synthesis.texts import Texts
 from ocrprep.synthesis.typefaces import find_typefaces
 from ocrprep.synthesis.typesetting import Styles
+from ocrprep.text.scripts import shapes
 from ocrprep.training.clones import copy_out
 from ocrprep.training.fitting import checkpoint_of, fitted, write_out
 from ocrprep.training.holdout import is_held_out, spread

@@ -13,12 +13,12 @@ from rapidfuzz.distance import Levenshtein
 from ocrprep.arrays import Array
 from ocrprep.engines.decoding import best_path
 from ocrprep.engines.network import LineNetwork
-from ocrprep.folding import RAISED_DIGITS
-from ocrprep.layout.ink import strip_ink
-from ocrprep.layout.textline import StripShape, whole_frames
-from ocrprep.modelfolder import ModelFolder
-from ocrprep.scripts import shapes, spelled
+from ocrprep.lines.ink import strip_ink
+from ocrprep.lines.textline import StripShape, whole_frames
+from ocrprep.runtime.model_folder import ModelFolder
 from ocrprep.synthesis.lines import LineSample
+from ocrprep.text.folding import RAISED_DIGITS
+from ocrprep.text.scripts import shapes, spelled
 from ocrprep.training.ctc import ctc_loss
 from ocrprep.training.inheritance import inherit
 from ocrprep.training.line_batches import augmented, line_batches

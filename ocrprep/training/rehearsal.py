@@ -8,7 +8,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from ocrprep.modelfolder import shipped
+from ocrprep.runtime.model_folder import shipped
 from ocrprep.synthesis.lines import LineMaker, LineSample
 from ocrprep.training.line_data import centred, excerpt
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from matplotlib.figure import Figure
 from sklearn.metrics import ConfusionMatrixDisplay, accuracy_score, classification_report
 
-from ocrprep.evaluation.text_metrics import aligned_characters
+from ocrprep.text.metrics import aligned_characters
 
 _PLOTTED = 24
 _NAMES = {"": "(none)", " ": "(space)"}

@@ -8,7 +8,7 @@ from typing import Any
 
 from ocrprep.errors import InputError
 from ocrprep.groundtruth.pairing import Sample, find_samples
-from ocrprep.modelfolder import ModelFolder, open_model
+from ocrprep.runtime.model_folder import ModelFolder, open_model
 from ocrprep.training.backend import start_keras
 from ocrprep.training.model_output import check_replaceable, drafted
 from ocrprep.training.options import KINDS, TrainingOptions

@@ -11,11 +11,11 @@ import numpy as np
 
 from ocrprep.arrays import Array, Gray
 from ocrprep.engines.cnn import Recogniser
-from ocrprep.folding import label
-from ocrprep.layout.ink import strip_ink
-from ocrprep.layout.textline import FRAME, StripShape
+from ocrprep.lines.ink import strip_ink
+from ocrprep.lines.textline import FRAME, StripShape
 from ocrprep.synthesis.lines import LineSample
 from ocrprep.synthesis.texts import Texts
+from ocrprep.text.folding import label
 from ocrprep.training.ctc import forced_frames
 from ocrprep.training.line_data import centred
 

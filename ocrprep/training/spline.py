@@ -9,9 +9,9 @@ import numpy as np
 from keras import ops
 
 from ocrprep.arrays import Array
-from ocrprep.binarizers.curkovic import factor, ingredients
 from ocrprep.evaluation.pixel_metrics import f_measure
-from ocrprep.modelfolder import ModelFolder
+from ocrprep.methods.binarizers.curkovic import factor, ingredients
+from ocrprep.runtime.model_folder import ModelFolder
 from ocrprep.training.loop import Batch, Predict, Task
 from ocrprep.training.masked_pages import MaskedPage
 

@@ -6,15 +6,15 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from ocrprep import first_format
 from ocrprep.errors import InputError, UsageError
 from ocrprep.groundtruth.layout_xml import read_layout
 from ocrprep.groundtruth.masks import read_mask
 from ocrprep.groundtruth.pairing import Sample
 from ocrprep.groundtruth.text import read_text
-from ocrprep.layout.drawn import drawn_lines
-from ocrprep.modelfolder import ModelFolder
-from ocrprep.settings import Settings
+from ocrprep.lines.drawn import drawn_lines
+from ocrprep.pipeline.settings import Settings
+from ocrprep.runtime import first_format
+from ocrprep.runtime.model_folder import ModelFolder
 from ocrprep.sources import load_image
 from ocrprep.synthesis.pages import PageMaker
 from ocrprep.synthesis.texts import Texts

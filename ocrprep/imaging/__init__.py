@@ -1,0 +1,1 @@
+"""Measuring and reshaping pixels: histograms, windows, paper, components, text size and geometry."""

@@ -1,0 +1,1 @@
+"""Finding lines of text, cutting them out, and telling them from clutter."""

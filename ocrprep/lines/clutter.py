@@ -1,0 +1,103 @@
+"""Telling a page's text from what only looks like it."""
+
+import re
+from dataclasses import replace
+from itertools import groupby
+
+import numpy as np
+
+from ocrprep.arrays import Gray
+from ocrprep.imaging.view import rotation, transformed
+from ocrprep.lines.ink import ink_depth
+from ocrprep.lines.reading import Reading
+from ocrprep.lines.sideways import with_notes
+from ocrprep.lines.textline import page_angle, quarter_turns
+
+_LEADER = 8  # dots
+_BRACKETS = "()[]{}"
+_BULLET_GAP = 4  # sizes, at most, from a bullet to its item
+_GHOST = 0.1  # of the page's usual depth of ink
+
+
+def without_clutter(readings: list[Reading], gray: Gray) -> list[Reading]:
+    turns = list(zip(readings, quarter_turns([reading.line for reading in readings]), strict=True))
+    kept = _level_text([_without_leaders(r) for r, turn in turns if r.words and not turn % 2], gray)
+    return with_notes(_without_ghosts(kept, gray), [reading for reading, turn in turns if turn % 2], gray)
+
+
+def _without_leaders(reading: Reading) -> Reading:
+    """A long row of dots becomes three."""
+    if reading.text.count(".") < _LEADER:
+        return reading
+    words = []
+    for dotted, group in groupby(reading.words, key=lambda word: not word.text.strip(".")):
+        run = list(group)
+        if dotted and sum(len(word.text) for word in run) >= _LEADER:
+            run = [run[0]._replace(text="...", end=run[-1].end)]
+        words += [word._replace(text=re.sub(rf"\.{{{_LEADER},}}", "...", word.text)) for word in run]
+    return replace(reading, words=words)
+
+
+def _without_ghosts(readings: list[Reading], gray: Gray) -> list[Reading]:
+    """The next sheet's text shows through thin paper the right way round, and far fainter than any faded ink."""
+    if len(readings) < 5:
+        return readings
+    depths = [
+        ink_depth(reading.line.part(reading.words[0].start - 1, reading.words[-1].end), gray) for reading in readings
+    ]
+    least = min(_GHOST * float(np.median(depths)), 0.06)
+    return [reading for reading, depth in zip(readings, depths, strict=True) if depth >= least or len(reading.text) < 3]
+
+
+def _level_text(readings: list[Reading], gray: Gray) -> list[Reading]:
+    if not readings:
+        return []
+    lengths = [len(reading.text) for reading in readings]
+    usual = float(np.quantile([r.clarity for r in readings], 0.5, weights=lengths, method="inverted_cdf"))
+    kept = [reading for reading in readings if _is_text(reading, usual)]
+    kept = _with_doubtful_cells(kept, readings)
+    if not any(sum(map(str.isalnum, reading.text)) > 3 for reading in kept):  # specks, or a picture, or a page number
+        kept = [reading for reading in kept if _stands_alone(reading, gray.shape)]
+    return kept
+
+
+def _is_text(reading: Reading, usual: float) -> bool:
+    """Marks in a picture or on a border read with far less confidence than the page's own text."""
+    letters = sum(map(str.isalnum, reading.text))
+    if not letters:
+        return reading.clarity > 0.9
+    return reading.clarity > max(0.45, usual - (0.3 if letters < 4 else 0.36))
+
+
+def _with_doubtful_cells(kept: list[Reading], readings: list[Reading]) -> list[Reading]:
+    """Take back a cell, a bullet or a bracket: what lines up with sure text of its own size."""
+    if len(kept) in (0, len(readings)):
+        return kept
+    back = rotation(page_angle([reading.line for reading in kept]))
+    ends = np.array([transformed(r.line.points(np.array([r.words[0].start, r.words[-1].end])), back) for r in readings])
+    xs, ys, sizes = ends[..., 0], ends[..., 1].mean(axis=1), np.array([reading.line.size for reading in readings])
+    sure = np.array([reading in kept for reading in readings])
+
+    def is_cell(at: int) -> bool:
+        alike, down = sure & (np.abs(np.log(sizes / sizes[at])) < 0.35), np.abs(ys - ys[at]) / sizes[at]
+        flush = (np.abs(xs - xs[at]) < 0.6 * sizes[at]).any(axis=1)
+        in_row, in_column = alike & (down < 0.4), alike & flush & (down > 1) & (down < 8)
+        text = readings[at].text
+        if any(map(str.isalnum, text)):
+            return bool(in_row.any() and in_column.any())
+        if text[0] in _BRACKETS and in_column.any():  # as it closes a block of code
+            return True
+        gaps = (xs[:, 0] - xs[at, 1]) / sizes[at]
+        return (
+            len(text) == 1 and readings[at].clarity > 0.5 and bool((in_row & (gaps > 0) & (gaps < _BULLET_GAP)).any())
+        )
+
+    return [reading for at, reading in enumerate(readings) if sure[at] or (reading.clarity > 0.3 and is_cell(at))]
+
+
+def _stands_alone(reading: Reading, shape: tuple[int, ...]) -> bool:
+    """Whether a few characters, with no other text about, are a crop, a page number or a short word."""
+    text = reading.text.strip("-—.()[] ")
+    if reading.line.size > 0.12 * min(shape):
+        return any(map(str.isalnum, text))
+    return min(word.confidence for word in reading.words) > (0.45 if text.isdigit() else 0.8 if len(text) > 1 else 0.98)

@@ -1,0 +1,43 @@
+"""The strip of the facing page that a scan of a book takes in."""
+
+import numpy as np
+
+from ocrprep.arrays import Array
+from ocrprep.lines.reading import Reading
+
+_FEWEST_CUT = 3  # lines that run off the image
+_WIDEST = 0.4  # of the page's lines
+_PROSE = 20  # sizes: a shorter line beside the strip may be a table's cell
+
+
+def facing_strip(readings: list[Reading], shape: tuple[int, ...]) -> list[Reading]:
+    """A narrow stack of words that the image's edge cuts off, beside prose. A table's last column is none."""
+    if len(readings) < 5:
+        return []
+    spines = np.array([reading.line.spine[[0, -1]] for reading in readings])
+    axis = int(np.ptp(spines, axis=1).sum(axis=0).argmax())  # the one along which lines run
+    ends, extent, rows = np.sort(spines[..., axis]), shape[1 - axis], spines[..., 1 - axis].mean(axis=1)
+    size = float(np.median([reading.line.size for reading in readings]))
+    dropped = np.zeros(len(readings), bool)
+    for near, far in (ends.T, extent - ends.T[::-1]):
+        cut = near < 0.5 * size
+        if cut.sum() < _FEWEST_CUT:
+            continue
+        strip = far <= far[cut].max() + size
+        if strip.all() or near[~strip].min() <= far[strip].max() + size:
+            continue
+        text = "".join(reading.text for reading, within in zip(readings, strip, strict=True) if within)
+        wordy = sum(map(str.isalpha, text)) > 3 * sum(map(str.isdigit, text))
+        narrow = far[strip].max() < _WIDEST * np.quantile((far - near)[~strip], 0.7)
+        if wordy and narrow and not _is_column(rows[strip], rows[~strip], near[~strip], far[~strip], size):
+            dropped |= strip
+    return [reading for reading, drop in zip(readings, dropped, strict=True) if drop]
+
+
+def _is_column(own_rows: Array, rows: Array, near: Array, far: Array, size: float) -> bool:
+    """Whether the strip goes on with the page's rows, and those are cells or ragged entries, not lines of prose."""
+    level = np.abs(own_rows[:, None] - rows) < 0.5 * size
+    if level.any(axis=1).mean() < 0.8:
+        return False
+    beside = np.where(level, near, np.inf).argmin(axis=1)[level.any(axis=1)]
+    return bool(np.median((far - near)[beside]) < _PROSE * size)

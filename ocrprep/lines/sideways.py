@@ -1,0 +1,69 @@
+"""Telling text that runs up or down the page from what only looks like it."""
+
+import cv2
+import numpy as np
+
+from ocrprep.arrays import Gray
+from ocrprep.lines.reading import Reading
+from ocrprep.lines.textline import StripShape, TextLine
+
+BLOCK = 6  # sideways lines that make a block, such as a table, whose short cells count too
+_TABLE_REACH = 30  # sizes from such lines to the farthest cell
+
+
+def with_notes(kept: list[Reading], sideways: list[Reading], gray: Gray) -> list[Reading]:
+    """The level text and the sideways notes. Where two cross, the one that reads much better stays."""
+    for note in filter(_is_note, sideways):
+        crossed = _crossed(note, kept)
+        if sum(r.sure_letters for r in crossed) < 0.6 * note.sure_letters and _on_the_sheet(note, kept, gray):
+            kept = [reading for reading in kept if reading not in crossed] + [note]
+    notes = [reading for reading in sideways if reading in kept]
+    return _with_cells(kept, notes, [r for r in sideways if r not in kept]) if notes else kept
+
+
+def _with_cells(kept: list[Reading], notes: list[Reading], others: list[Reading]) -> list[Reading]:
+    """A sideways table's short cells, or the page number of a sideways running head.
+
+    Among a table's long cells, a figure that also reads level is still sideways.
+    """
+    hull = cv2.convexHull(np.concatenate([note.line.outline(1, 1) for note in notes]))
+    for cell in (reading for reading in others if reading.is_sure and not _is_note(reading)):
+        crossed = _crossed(cell, kept)
+        distance = -cv2.pointPolygonTest(hull, cell.line.spine.mean(axis=0).tolist(), True) / cell.line.size
+        rival = sum(reading.sure_letters for reading in crossed if reading.is_sure)
+        stronger = rival < 0.6 * cell.sure_letters
+        in_table = len(notes) >= BLOCK and (rival < 4 if distance < 0 else stronger and distance < _TABLE_REACH)
+        is_number = cell.text.isdigit() and cell.clarity > 0.95 and is_in_line(cell.line, [n.line for n in notes])
+        if in_table or (is_number and stronger):
+            kept = [reading for reading in kept if reading not in crossed] + [cell]
+    return kept
+
+
+def is_in_line(short: TextLine, lines: list[TextLine]) -> bool:
+    """Whether a few characters lie on the continuation of a long line of their size."""
+
+    def continues(line: TextLine) -> bool:
+        offset = complex(*(short.spine.mean(axis=0) - line.spine.mean(axis=0))) / line.direction
+        beyond = abs(offset.real) > line.length / 2 and abs(offset.imag) < 0.6 * line.size
+        return beyond and line.length > 8 * line.size and 0.66 < short.size / line.size < 1.5
+
+    return short.length < 4 * short.size and any(map(continues, lines))
+
+
+def _crossed(note: Reading, readings: list[Reading]) -> list[Reading]:
+    return [r for r in readings if note.line.covers(r.line, 0.8) or r.line.covers(note.line, 0.5)]
+
+
+def _is_note(reading: Reading) -> bool:
+    """Whether something that runs up or down the page is text, and no border, ruler or column of figures."""
+    return reading.clarity > 0.8 and len(set(filter(str.isalnum, reading.text))) > 2
+
+
+def _on_the_sheet(note: Reading, others: list[Reading], gray: Gray) -> bool:
+    """Whether no dark ground lies between a note and the other text, as it does before a scanner's ruler."""
+    if not others:
+        return True
+    middle = np.median([reading.line.spine.mean(axis=0) for reading in others], axis=0)
+    way = TextLine(np.array([note.line.spine.mean(axis=0), middle + 0.5]), note.line.size).cut(gray, StripShape())
+    lightest = cv2.dilate(way, np.ones((1, 7), np.uint8)).max(axis=0)
+    return bool(lightest.min() > 0.5 * np.median(lightest))

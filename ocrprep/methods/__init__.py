@@ -1,0 +1,1 @@
+"""Grayscale conversions, filters and binarizers, and the registry that names them."""

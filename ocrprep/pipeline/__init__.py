@@ -1,0 +1,1 @@
+"""The stages put together: reading, preparing and binarizing a page."""

@@ -1,0 +1,1 @@
+"""What the process runs on: threads, devices, tiles, model folders and atomic writes."""

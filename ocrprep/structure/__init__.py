@@ -1,0 +1,1 @@
+"""From lines that were read to blocks in reading order."""

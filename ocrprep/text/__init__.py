@@ -1,0 +1,1 @@
+"""Text without pixels: folding, scripts and error rates."""

@@ -1,0 +1,78 @@
+"""Pages that a person must look at, and pages that need nobody."""
+
+import random
+
+import cv2
+import numpy as np
+import pytest
+from pages import BASE, base, foreign_lines, photograph, sheet, words
+
+import ocrprep
+from ocrprep.lines.reading import Reading, ReadWord
+from ocrprep.lines.textline import straight_line
+from ocrprep.pipeline import review
+from ocrprep.synthesis import defects
+
+
+def read(image):
+    return ocrprep.read(image).pages[0]
+
+
+def below_base(strip):
+    return np.vstack([base(), strip])
+
+
+@pytest.mark.parametrize("script", ["Arabic", "Hebrew", "Devanagari", "Chinese"])
+def test_a_page_in_an_unknown_script_is_marked_and_has_no_words(script):
+    page = read(foreign_lines(script, 6, 900))
+    assert page.text == ""
+    assert review.UNKNOWN_SCRIPT in page.review
+
+
+@pytest.mark.parametrize("script", ["Arabic", "Hebrew", "Devanagari", "Chinese"])
+def test_one_line_in_an_unknown_script_is_marked_and_the_rest_is_read(script):
+    page = read(below_base(foreign_lines(script, 1, base().shape[1])))
+    assert words(page.text) == words(BASE)
+    assert page.review
+
+
+@pytest.mark.parametrize("blur", [5, 6, 9])
+def test_a_page_too_blurred_to_read_is_marked_and_has_no_words(blur):
+    page = read(cv2.GaussianBlur(base(), (0, 0), blur))
+    assert page.text == ""
+    assert page.review
+
+
+def test_a_page_that_is_barely_legible_keeps_its_words_and_is_marked():
+    page = read(cv2.GaussianBlur(base(), (0, 0), 3.1))
+    assert "harbour" in page.text
+    assert review.DOUBTFUL_TEXT in page.review
+
+
+SOUND = {
+    "clean": base,
+    "blank": lambda: np.full((900, 700), 255, np.uint8),
+    "photograph": lambda: photograph((900, 1100)),
+    "stained": lambda: defects.to_bytes(defects.stain(defects.to_lightness(base()), 17, random.Random(0))),
+    "show-through": lambda: below_base(255 - (255 - base()[:200, ::-1]) // 3 * 2),
+    "row of stars": lambda: below_base(sheet((base().shape[1], 80), (60, 10, "* " * 30, 28))),
+    "ruled, and empty": lambda: np.where(np.arange(900)[:, None] % 40 < 2, 90, np.full((900, 700), 250, np.uint8)),
+}
+
+
+@pytest.mark.parametrize("kind", SOUND)
+def test_a_sound_page_is_not_marked(kind):
+    assert read(SOUND[kind]()).review == []
+
+
+def lines(*confidences):
+    return [Reading(straight_line(0, 300, 0, 10), [ReadWord("x" * 30, 0, 300, each)]) for each in confidences]
+
+
+def test_the_worst_line_of_a_hard_hand_is_kept():
+    assert review.illegible(lines(0.02, 0.15, 0.3, 0.2)) == []
+
+
+def test_only_the_hopeless_lines_of_a_clear_page_are_illegible():
+    readings = lines(0.01, 0.01, 0.01, 0.01, 0.3, *[0.99] * 9)
+    assert review.illegible(readings) == readings[:4]
