@@ -13,9 +13,9 @@ from pathlib import Path
 
 from timing import chain_for, tiled_page
 
-from ocrprep import runtime
 from ocrprep.methods import registry
 from ocrprep.methods.chain import Chain
+from ocrprep.runtime.threads import limit_threads
 
 
 def kilobytes(field: str) -> int:
@@ -37,7 +37,7 @@ def main() -> None:
     parser.add_argument("names", nargs="*")
     parser.add_argument("--megapixels", type=float, nargs="+", default=[1, 10, 100])
     options = parser.parse_args()
-    runtime.limit_threads(1)
+    limit_threads(1)
     print("| Method |", " | ".join(f"{size:g} MP" for size in options.megapixels), "|")
     for method in [*registry.methods("filter"), *registry.methods("binarizer"), *registry.methods("post")]:
         if method.family in ("learned", "chooser", "baseline") or method.name not in (options.names or [method.name]):

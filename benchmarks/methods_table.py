@@ -14,10 +14,10 @@ from pathlib import Path
 import numpy as np
 from timing import chain_for, read_gray
 
-from ocrprep import runtime
 from ocrprep.arrays import Array, Gray
 from ocrprep.evaluation.pixel_metrics import f_measure
 from ocrprep.methods import registry
+from ocrprep.runtime.threads import limit_threads
 
 MANUAL = Path(__file__).parents[1] / "docs" / "methods.md"
 SETS = ("hdibco2016", "dibco2017")
@@ -49,7 +49,7 @@ def main() -> None:
     parser.add_argument("pixels", type=Path)
     parser.add_argument("names", nargs="*")
     options = parser.parse_args()
-    runtime.limit_threads(1)
+    limit_threads(1)
     folders = [sorted((options.pixels / name).glob("*.webp")) for name in SETS]
     sets = [[(read_gray(path), read_gray(path.with_suffix(".gt.png")) < 128) for path in paths] for paths in folders]
     manual = MANUAL.read_text(encoding="utf-8")

@@ -70,8 +70,7 @@ def test_a_model_brings_its_language_model(stored):
 def test_a_checkpoint_is_carried_on(stored):
     with np.load(stored / "tiny.checkpoint.npz") as saved:
         progress = json.loads(saved["progress"].item())
-    minutes = (progress["seconds"] + 1) / 60
-    result = ocrprep.train([], stored / "tiny", from_scratch=True, size="tiny", minutes=minutes)
+    result = ocrprep.train([], stored / "tiny", from_scratch=True, size="tiny", steps=progress["steps"] + 2)
     assert (progress["format_version"], result.before) == (1, progress["first_error"])
     assert result.after <= progress["best_error"]
     assert len(json.loads((stored / "tiny/model.json").read_bytes())["alphabet"]) == 280

@@ -24,6 +24,9 @@ def train(
         Argument(metavar="[FOLDER]...", help="Images with their ground truth. Without any, only synthetic data."),
     ] = None,
     minutes: Annotated[float, Option("--minutes", metavar="N", help="How long to train.")] = 10,
+    steps: Annotated[
+        int | None, Option("--steps", metavar="N", help="Train for so many steps instead, however long they take.")
+    ] = None,
     task: Annotated[
         str, Option("--task", metavar="text|lines|binarize|hybrid|spline", help="Which network to train.")
     ] = "text",
@@ -56,7 +59,7 @@ def train(
 
     say = partial(print, file=sys.stderr)
     if recipe or data:
-        decided = folders, minutes != 10, task != "text", from_scratch, size != "standard", fonts, corpus, rate
+        decided = folders, minutes != 10, steps, task != "text", from_scratch, size != "standard", fonts, corpus, rate
         if not (recipe and data) or any(decided) or synthetic is not None:
             raise UsageError("--recipe needs --data, and takes no other options than -o, --base and --device")
         result = run.train_recipe(recipe, data, output, base=base, device=device, say=say)
@@ -67,6 +70,7 @@ def train(
             say=say,
             task=task,
             minutes=minutes,
+            steps=steps,
             base=base,
             from_scratch=from_scratch,
             size=size,

@@ -22,7 +22,8 @@ from ocrprep.runtime.parallel import map_in_threads
 from ocrprep.text.folding import plain_note_marks
 from ocrprep.text.scripts import spelled
 
-_HARD = 0.96  # a line with less clarity, such as handwriting, is doubtful throughout
+_HARD = 0.96  # a line whose characters get less confidence, such as handwriting, is doubtful throughout
+_NO_TEXT = 0.4  # and one with less than this is not worth a second reading
 _HEIGHTS = (0.86, 1.15)  # at which a hard line is read again
 _LONE = 1.6  # a line no longer than this many sizes is one character, or two
 _LANGUAGE_WEIGHT = (0.38, 0.7)  # on a clear line, and at most
@@ -47,7 +48,7 @@ class _Scored:
         return np.maximum.reduceat(self.probabilities[np.arange(len(classes)), classes], starts)[classes[starts] > 0]
 
     @property
-    def clarity(self) -> float:
+    def character_confidence(self) -> float:
         return float(self._peaks.mean()) if len(self._peaks) else 0.0
 
     @property
@@ -61,7 +62,7 @@ class _Scored:
 
 
 class Recogniser:
-    """A `hasty` one reads doubtful text only once, which is enough to tell where the text is.
+    """Unless it may `augment`, it reads doubtful text only once, which is enough to tell where the text is.
 
     `languages` and `words` are hints: codes such as "pol", and names or terms that may stand on the pages.
     """
@@ -70,11 +71,11 @@ class Recogniser:
         self,
         model: str | Path | None = None,
         device: str = "auto",
-        hasty: bool = False,
+        augment: bool = True,
         languages: Sequence[str] = (),
         words: Collection[str] = (),
     ) -> None:
-        folder, self._hasty = open_model(model, "recogniser"), hasty
+        folder, self._augment = open_model(model, "recogniser"), augment
         self.alphabet: str = folder.description["alphabet"]
         self.shape = StripShape(**folder.description["strip"])
         self.network = LineNetwork(folder.path, device)
@@ -92,7 +93,9 @@ class Recogniser:
 
         sample = lines[:: len(lines) // _STYLE_LINES + 1]
         first = dict(zip(sample, map_in_threads(scored, sample), strict=True))
-        texts = [best_path(each.probabilities, self.alphabet) for each in first.values() if each.clarity > 0.6]
+        texts = [
+            best_path(each.probabilities, self.alphabet) for each in first.values() if each.character_confidence > 0.6
+        ]
         style = page_style(texts, self.alphabet, self._hints)
         decoder = Decoder(self.alphabet, Spelling(self._cost, style.language_shares, self._own_words))
         return map_in_threads(
@@ -106,25 +109,26 @@ class Recogniser:
         return forwards > 0.03 and self._doubt(gray, [line.reversed() for line in sample]) < 0.7 * forwards - 0.01
 
     def _doubt(self, gray: Gray, lines: Sequence[TextLine]) -> float:
-        clarities = map_in_threads(lambda line: self._either_way(gray, line).clarity, lines)
-        return 1 - float(np.mean(clarities)) if lines else 0.0
+        confidences = map_in_threads(lambda line: self._either_way(gray, line).character_confidence, lines)
+        return 1 - float(np.mean(confidences)) if lines else 0.0
 
     def _read_line(self, gray: Gray, scored: _Scored, decoder: Decoder, style: PageStyle) -> Reading:
         line = scored.line
-        if scored.clarity < 0.98 and scored.is_crowded:
+        if scored.character_confidence < 0.98 and scored.is_crowded:
             wider = self._again(gray, line, replace(self.shape, stretch=1.5 * self.shape.stretch), scored.inverted)
             scored = max(scored, wider, key=lambda each: each.sure_characters)
-        clarity, hard = scored.clarity, 0.4 < scored.clarity < _HARD
-        once = self._hasty or line.length < _LONE * line.size
-        weight = 0 if once else min(_LANGUAGE_WEIGHT[0] + 1 - clarity, _LANGUAGE_WEIGHT[1])
+        confidence = scored.character_confidence
+        hard = _NO_TEXT < confidence < _HARD
+        once = not self._augment or line.length < _LONE * line.size
+        weight = 0 if once else min(_LANGUAGE_WEIGHT[0] + 1 - confidence, _LANGUAGE_WEIGHT[1])
         decoder = replace(decoder, weight=weight, effort=THOROUGH if hard and not once else QUICK)
         words = _words(self._averaged(gray, scored) if hard and not once else scored, decoder, style)
-        if clarity >= _HARD and not once:
+        if confidence >= _HARD and not once:
             words = self._with_doubts_read_larger(gray, scored, words, decoder, style)
         if self._reads_shapes:
             texts = plain_note_marks(spelled(" ".join(word.text for word in words), style.script, style.languages))
             words = [word._replace(text=text) for word, text in zip(words, texts.split(), strict=True)]
-        return Reading(line, words, clarity)
+        return Reading(line, words, confidence)
 
     def _averaged(self, gray: Gray, scored: _Scored) -> _Scored:
         """Test-time augmentation: the mean over other heights, whose frames stay in the same places."""

@@ -48,7 +48,7 @@ class Tesseract:
                 reading.words.append(ReadWord(text.strip(), start, end, max(0.0, float(confidence)) / 100))
         for reading in readings:
             reading.words.sort(key=lambda word: word.start)
-            reading.clarity = 0.4 + 0.6 * max((word.confidence for word in reading.words), default=0)
+            reading.character_confidence = 0.4 + 0.6 * max((word.confidence for word in reading.words), default=0)
         return readings
 
 

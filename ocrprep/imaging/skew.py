@@ -9,8 +9,8 @@ from ocrprep.imaging.view import View
 _POINTS = 5000
 
 
-def skew_angle(gray: Gray, reach: float = 45) -> float:
-    """Degrees, within `reach`, by which to turn the page clockwise so that its lines lie level; 0 when in doubt."""
+def skew_angle(gray: Gray, limit: float = 45) -> float:
+    """Degrees, within `limit`, by which to turn the page clockwise so that its lines lie level; 0 when in doubt."""
     small = View(gray).at_most(400_000).image
     darkness = cv2.morphologyEx(small, cv2.MORPH_BLACKHAT, np.ones((9, 9), np.uint8))
     level, _ = cv2.threshold(darkness, 0, 1, cv2.THRESH_OTSU)
@@ -27,7 +27,7 @@ def skew_angle(gray: Gray, reach: float = 45) -> float:
     best = fine[_sharpness(xs, ys, fine).argmax()]
     if sharpness.max() < 1.6 * np.median(sharpness):
         return 0.0
-    return float((best + reach) % (2 * reach) - reach)
+    return float((best + limit) % (2 * limit) - limit)
 
 
 def _sharpness(xs: Array, ys: Array, degrees: Array) -> Array:

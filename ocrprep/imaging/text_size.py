@@ -9,8 +9,8 @@ import numpy as np
 
 from ocrprep.arrays import Array, Gray
 
-SAMPLE_SIDE = 640  # each of the two looks at the page covers about this many pixels squared
-SHARP_HEIGHT = 20  # letters this high can be measured, so the second look need be no finer
+SAMPLE_SIDE = 640  # each of the two samples of the page covers about this many pixels squared
+SHARP_HEIGHT = 20  # letters this high can be measured, so the second sample need be no finer
 MIN_CONTRAST = 12  # grey levels; anything fainter is the grain of the paper
 
 

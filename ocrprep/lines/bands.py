@@ -68,8 +68,8 @@ def _slanted_bands(edges: Array) -> Iterator[TextLine]:
         thickness = 3 - area / max(length, 1)  # with what the erosion took
         is_band = _THINNEST < thickness < 1.3 * _THICKEST and length > 2 * _SHORTEST * thickness
         if is_band and min(sides) < 2 * thickness and _ASKEW < degrees % 90 < 90 - _ASKEW:
-            reach = length / 2 * np.array([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))])
-            yield TextLine(np.array([-reach, reach]) + np.array([x, y]), thickness)
+            half = length / 2 * np.array([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))])
+            yield TextLine(np.array([-half, half]) + np.array([x, y]), thickness)
 
 
 def _bands(edges: Array, free: Array) -> Iterator[TextLine]:

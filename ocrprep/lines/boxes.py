@@ -19,7 +19,7 @@ _ROUNDS = ((0.6, 2.4), (1.8, 6), (4.5, 20), (0.35, 0.9))
 def box_lines(bitmap: Bitmap) -> list[TextLine]:
     zoom = min(_HEIGHT / text_height(bitmap), 2)
     view = View(bitmap).scaled(zoom)
-    view = view.turned(skew_angle(view.image, reach=90)).padded(_HEIGHT)
+    view = view.turned(skew_angle(view.image, limit=90)).padded(_HEIGHT)
     _, _, stats, _ = cv2.connectedComponentsWithStats((view.image < 150).view(np.uint8), connectivity=8)
     widths, heights, areas = stats[1:, 2:].T
     boxes: Array = stats[1:][(widths < 14 * heights) & (heights < 14 * widths) & (areas > 0.06 * widths * heights), :4]
@@ -47,8 +47,8 @@ def _rows(boxes: Array, shape: tuple[int, ...]) -> list[Array]:
     """Groups of boxes whose middles touch once each is drawn out sideways, each from left to right."""
     smeared = np.zeros(shape, np.uint8)
     for left, top, width, height in boxes.tolist():
-        reach, middle, half = round(0.8 * max(height, _HEIGHT)), top + height // 2, max(1, round(0.2 * height))
-        smeared[middle - half : middle + half, max(0, left - reach) : left + width + reach] = 1
+        dilation, middle, half = round(0.8 * max(height, _HEIGHT)), top + height // 2, max(1, round(0.2 * height))
+        smeared[middle - half : middle + half, max(0, left - dilation) : left + width + dilation] = 1
     _, labels = cv2.connectedComponents(smeared, connectivity=4)
     groups = labels[boxes[:, 1] + boxes[:, 3] // 2, boxes[:, 0]]
     order = np.lexsort((boxes[:, 0], groups))

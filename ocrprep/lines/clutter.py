@@ -53,7 +53,7 @@ def _level_text(readings: list[Reading], gray: Gray) -> list[Reading]:
     if not readings:
         return []
     lengths = [len(reading.text) for reading in readings]
-    usual = float(np.quantile([r.clarity for r in readings], 0.5, weights=lengths, method="inverted_cdf"))
+    usual = float(np.quantile([r.character_confidence for r in readings], 0.5, weights=lengths, method="inverted_cdf"))
     kept = [reading for reading in readings if _is_text(reading, usual)]
     kept = _with_doubtful_cells(kept, readings)
     if not any(sum(map(str.isalnum, reading.text)) > 3 for reading in kept):  # specks, or a picture, or a page number
@@ -65,8 +65,8 @@ def _is_text(reading: Reading, usual: float) -> bool:
     """Marks in a picture or on a border read with far less confidence than the page's own text."""
     letters = sum(map(str.isalnum, reading.text))
     if not letters:
-        return reading.clarity > 0.9
-    return reading.clarity > max(0.45, usual - (0.3 if letters < 4 else 0.36))
+        return reading.character_confidence > 0.9
+    return reading.character_confidence > max(0.45, usual - (0.3 if letters < 4 else 0.36))
 
 
 def _with_doubtful_cells(kept: list[Reading], readings: list[Reading]) -> list[Reading]:
@@ -89,10 +89,16 @@ def _with_doubtful_cells(kept: list[Reading], readings: list[Reading]) -> list[R
             return True
         gaps = (xs[:, 0] - xs[at, 1]) / sizes[at]
         return (
-            len(text) == 1 and readings[at].clarity > 0.5 and bool((in_row & (gaps > 0) & (gaps < _BULLET_GAP)).any())
+            len(text) == 1
+            and readings[at].character_confidence > 0.5
+            and bool((in_row & (gaps > 0) & (gaps < _BULLET_GAP)).any())
         )
 
-    return [reading for at, reading in enumerate(readings) if sure[at] or (reading.clarity > 0.3 and is_cell(at))]
+    return [
+        reading
+        for at, reading in enumerate(readings)
+        if sure[at] or (reading.character_confidence > 0.3 and is_cell(at))
+    ]
 
 
 def _stands_alone(reading: Reading, shape: tuple[int, ...]) -> bool:

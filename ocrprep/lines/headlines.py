@@ -9,7 +9,7 @@ from ocrprep.lines.textline import StripShape, TextLine, usual_size
 
 _LARGE = 2  # times the page's usual size
 _STRIP = StripShape(height=52, body=20.0, middle=26.0, stretch=1.0, margin=0.0)
-_REACH, _WIDEST_GAP = 12, 0.8  # sizes
+_EXTENSION, _WIDEST_GAP = 12, 0.8  # sizes
 _LOWEST = 0.6  # sizes: the height of a letter
 
 
@@ -31,10 +31,10 @@ def with_headlines_whole(readings: list[Reading], gray: Gray, read: Read) -> lis
 
 def _followed(line: TextLine, others: list[TextLine], gray: Gray) -> TextLine:
     """The line, up to the first wide gap, rule, picture or other line at either end."""
-    body, reach = _STRIP.body, _REACH * line.size
-    probe = TextLine(line.spine[[0, -1]], line.size).part(-reach, line.length + reach)
+    body, extension = _STRIP.body, _EXTENSION * line.size
+    probe = TextLine(line.spine[[0, -1]], line.size).part(-extension, line.length + extension)
     strip = probe.cut(gray, _STRIP)
-    start, end = _REACH * body, strip.shape[1] - _REACH * body
+    start, end = _EXTENSION * body, strip.shape[1] - _EXTENSION * body
     level, _ = cv2.threshold(strip[:, round(start) : round(end) + 1], 0, 1, cv2.THRESH_OTSU)
     boxes = cv2.connectedComponentsWithStats((strip <= level).view(np.uint8))[2][1:, :4].tolist()
     marks = [box for box in boxes if box[1] < _STRIP.middle < box[1] + box[3] and box[3] > _LOWEST * body]

@@ -63,5 +63,5 @@ def _initial(corner: TextLine, gray: Gray, read: Read, numbered: bool) -> Readin
             scale = corner.size / body
             spine = corner.points(np.array([left, left + width]) * scale, (top + height / 2 - _CORNER.middle) * scale)
             word = ReadWord(letter, 0, width * scale, reading.words[0].confidence)
-            return Reading(TextLine(spine.astype(float), height * scale), [word], reading.clarity)
+            return Reading(TextLine(spine.astype(float), height * scale), [word], reading.character_confidence)
     return None

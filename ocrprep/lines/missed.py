@@ -1,4 +1,4 @@
-"""A second look, at the right scale, for text that the first one missed: small print under large type, above all."""
+"""A second pass, at the right scale, for text that the first one missed: small print under large type, above all."""
 
 from collections.abc import Callable, Iterator, Sequence
 
@@ -11,12 +11,12 @@ from ocrprep.lines.reading import SURE, Reading
 from ocrprep.lines.textline import TextLine
 
 _SMALLEST = 5.5  # pixels; smaller print is not legible
-_SHORTEST = 5  # sizes of bands that are worth a look
-_MOST_LOOKS = 12  # bounds the time spent on a picture. What is left over is reported as unread
+_SHORTEST = 5  # sizes of bands that are worth a pass
+_MOST_PASSES = 12  # bounds the time spent on a picture. What is left over is reported as unread
 _FEW, _CLEAR = 4, 0.8  # so few characters need this confidence, and other small print or a table around them
 _REPLACED = 0.6  # of a doubtful line's length, when clear lines lie within it
 _CROSSING = 0.35  # the sine of twice the angle between two lines, if they are neither parallel nor square
-_REACH = 8  # sizes: bands as near as this share a look
+_NEAR = 8  # sizes: bands as near as this share a pass
 
 FindNear = Callable[[Gray, Sequence[TextLine]], list[TextLine]]  # a line finder's `near`
 
@@ -25,7 +25,7 @@ def missed_lines(gray: Gray, found: list[Reading], kept: list[Reading], find: Fi
     """New lines, in the places where bands of strokes lie on none that was found."""
     bands = [band for band in unread_bands(gray, kept) if band.size > _SMALLEST]
     bands = [band for band in bands if not any(same_text(reading.line, band) for reading in found)]
-    groups = sorted(_groups(bands), key=_characters, reverse=True)[:_MOST_LOOKS]
+    groups = sorted(_groups(bands), key=_characters, reverse=True)[:_MOST_PASSES]
     new: list[TextLine] = []
     taken = [reading.line for reading in kept]
     for group in (group for group in groups if _characters(group) >= _SHORTEST):
@@ -36,13 +36,15 @@ def missed_lines(gray: Gray, found: list[Reading], kept: list[Reading], find: Fi
 
 
 def with_missed(first: list[Reading], second: list[Reading], cells: list[TextLine]) -> list[Reading]:
-    """The first look's readings and the second's clear ones, which replace a paragraph that was taken for one line."""
+    """The first pass's readings and the second's clear ones, which replace a paragraph that was taken for one line."""
     new = [
         r for r in second if r.confidence > (SURE if len(r.text) > _FEW else _CLEAR) and any(map(str.isalnum, r.text))
     ]
     short = [reading for reading in new if len(reading.text) <= _FEW]
     new = [reading for reading in new if reading not in short or reading.line in cells or len(new) - len(short) > 2]
-    first = [old for old in first if not any(r.line.covers(old.line, 1) and _is_crumb(old.line, r.line) for r in new)]
+    first = [
+        old for old in first if not any(r.line.covers(old.line, 1) and _is_fragment(old.line, r.line) for r in new)
+    ]
     new = [reading for reading in new if not any(old.is_sure and old.line.covers(reading.line, 0.5) for old in first)]
 
     def is_replaced(old: TextLine) -> bool:
@@ -53,17 +55,17 @@ def with_missed(first: list[Reading], second: list[Reading], cells: list[TextLin
 
 def same_text(line: TextLine, band: TextLine) -> bool:
     """Whether a band lies on the line, or on the tops or feet of its letters."""
-    return band.size > FINER * line.size and line.covers(band, 0.8) and not _is_crumb(line, band)
+    return band.size > FINER * line.size and line.covers(band, 0.8) and not _is_fragment(line, band)
 
 
-def _is_crumb(piece: TextLine, line: TextLine) -> bool:
-    """Whether a piece is only where a look along the page crossed a slanted line."""
+def _is_fragment(piece: TextLine, line: TextLine) -> bool:
+    """Whether a piece is only where a pass along the page crossed a slanted line."""
     return piece.length < 0.4 * line.length and abs(((piece.direction / line.direction) ** 2).imag) > _CROSSING
 
 
 def _clash(one: TextLine, other: TextLine) -> bool:
     overlap = (one.size > FINER * other.size and other.overlaps(one, 0.8)) or one.covers(other, 0.6)
-    return overlap and not (_is_crumb(other, one) and other.length < _FEW * other.size)
+    return overlap and not (_is_fragment(other, one) and other.length < _FEW * other.size)
 
 
 def _characters(bands: Sequence[TextLine]) -> float:
@@ -82,7 +84,7 @@ def _groups(bands: list[TextLine]) -> Iterator[list[TextLine]]:
                 band
                 for band in alike
                 if max(cv2.pointPolygonTest(outline, end.tolist(), True) for end in np.array(band.spine))
-                > -_REACH * first.size
+                > -_NEAR * first.size
             ]
             alike = [band for band in alike if band not in near]
             group += near

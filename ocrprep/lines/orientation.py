@@ -15,7 +15,7 @@ _GARBLED = 0.35  # most lines that are upside down stay below this
 _SAMPLE = 12  # sizes of a line that tell whether it is upside down
 _CLEAR = 0.7  # the confidence that a line must reach to be taken as upside down
 _DOUBTFUL = 0.6  # below this, a line may be upside down
-_BLOCK_REACH = 6  # sizes between the lines of one block
+_BLOCK_GAP = 6  # sizes between the lines of one block
 
 IsBackwards = Callable[[Gray, Sequence[TextLine]], bool]  # an engine's `is_backwards`
 
@@ -23,16 +23,16 @@ IsBackwards = Callable[[Gray, Sequence[TextLine]], bool]  # an engine's `is_back
 def oriented(lines: list[TextLine], gray: Gray, is_backwards: IsBackwards) -> list[TextLine]:
     """The lines, each pointing the way it is read. A page or a table turns as one, and notes one by one."""
 
-    def pointed(group: list[TextLine]) -> list[TextLine]:
+    def turned_upright(group: list[TextLine]) -> list[TextLine]:
         return [line.reversed() for line in group] if is_backwards(gray, group) else group
 
     across = [line for line, turn in zip(lines, quarter_turns(lines), strict=True) if turn % 2]
-    along = pointed([line for line in lines if line not in across])
+    along = turned_upright([line for line in lines if line not in across])
     if len(across) >= BLOCK:
-        return along + pointed([pointing(line, across[0].direction) for line in across])
-    long = [pointed([line])[0] for line in across if line.length > _SHORTEST * line.size]
+        return along + turned_upright([directed(line, across[0].direction) for line in across])
+    long = [turned_upright([line])[0] for line in across if line.length > _SHORTEST * line.size]
     way = sum(line.direction for line in long)
-    return along + long + [pointing(line, way) for line in across if line.length <= _SHORTEST * line.size]
+    return along + long + [directed(line, way) for line in across if line.length <= _SHORTEST * line.size]
 
 
 def read_upright(lines: list[TextLine], gray: Gray, read: Read, is_backwards: IsBackwards) -> list[Reading]:
@@ -51,7 +51,7 @@ def read_upright(lines: list[TextLine], gray: Gray, read: Read, is_backwards: Is
     return readings if longest in second else read(gray, second)
 
 
-def pointing(line: TextLine, way: complex) -> TextLine:
+def directed(line: TextLine, way: complex) -> TextLine:
     return line.reversed() if (line.direction * way.conjugate()).real < 0 else line
 
 
@@ -88,8 +88,8 @@ def _is_among(reading: Reading, block: list[Reading]) -> bool:
 def _blocks(readings: list[Reading]) -> list[list[Reading]]:
     """Groups of neighbouring lines that hold a word or more."""
     lines = [reading.line for reading in readings]
-    low = np.array([line.spine.min(axis=0) - _BLOCK_REACH / 2 * line.size for line in lines]).reshape(-1, 2)
-    high = np.array([line.spine.max(axis=0) + _BLOCK_REACH / 2 * line.size for line in lines]).reshape(-1, 2)
+    low = np.array([line.spine.min(axis=0) - _BLOCK_GAP / 2 * line.size for line in lines]).reshape(-1, 2)
+    high = np.array([line.spine.max(axis=0) + _BLOCK_GAP / 2 * line.size for line in lines]).reshape(-1, 2)
     labels = np.arange(len(lines))
     for at in range(len(lines)):
         labels[np.isin(labels, labels[((low < high[at]) & (high > low[at])).all(axis=1)])] = labels[at]

@@ -21,7 +21,7 @@ class ReadWord(NamedTuple):
 class Reading:
     line: TextLine
     words: list[ReadWord]
-    clarity: float = 1.0  # the engine's mean confidence in a character; low on what is not text
+    character_confidence: float = 1.0  # the engine's mean confidence in a character; low on what is not text
 
     @property
     def text(self) -> str:
@@ -40,7 +40,7 @@ class Reading:
     @property
     def sure_letters(self) -> float:
         """How much was read, for choosing between readings of the same ink."""
-        return len(self.text.replace(" ", "")) * self.clarity**2
+        return len(self.text.replace(" ", "")) * self.character_confidence**2
 
 
 Read = Callable[[Gray, Sequence[TextLine]], list[Reading]]  # an engine's `read`

@@ -8,7 +8,7 @@ from ocrprep.lines.reading import Reading
 from ocrprep.lines.textline import StripShape, TextLine
 
 BLOCK = 6  # sideways lines that make a block, such as a table, whose short cells count too
-_TABLE_REACH = 30  # sizes from such lines to the farthest cell
+_TABLE_DISTANCE = 30  # sizes from such lines to the farthest cell
 
 
 def with_notes(kept: list[Reading], sideways: list[Reading], gray: Gray) -> list[Reading]:
@@ -32,8 +32,10 @@ def _with_cells(kept: list[Reading], notes: list[Reading], others: list[Reading]
         distance = -cv2.pointPolygonTest(hull, cell.line.spine.mean(axis=0).tolist(), True) / cell.line.size
         rival = sum(reading.sure_letters for reading in crossed if reading.is_sure)
         stronger = rival < 0.6 * cell.sure_letters
-        in_table = len(notes) >= BLOCK and (rival < 4 if distance < 0 else stronger and distance < _TABLE_REACH)
-        is_number = cell.text.isdigit() and cell.clarity > 0.95 and is_in_line(cell.line, [n.line for n in notes])
+        in_table = len(notes) >= BLOCK and (rival < 4 if distance < 0 else stronger and distance < _TABLE_DISTANCE)
+        is_number = (
+            cell.text.isdigit() and cell.character_confidence > 0.95 and is_in_line(cell.line, [n.line for n in notes])
+        )
         if in_table or (is_number and stronger):
             kept = [reading for reading in kept if reading not in crossed] + [cell]
     return kept
@@ -56,7 +58,7 @@ def _crossed(note: Reading, readings: list[Reading]) -> list[Reading]:
 
 def _is_note(reading: Reading) -> bool:
     """Whether something that runs up or down the page is text, and no border, ruler or column of figures."""
-    return reading.clarity > 0.8 and len(set(filter(str.isalnum, reading.text))) > 2
+    return reading.character_confidence > 0.8 and len(set(filter(str.isalnum, reading.text))) > 2
 
 
 def _on_the_sheet(note: Reading, others: list[Reading], gray: Gray) -> bool:

@@ -87,19 +87,19 @@ class TextLine:
         top, bottom = self.points(along, np.array([[-above], [below]]) * self.size)
         return np.concatenate([top, bottom[::-1]])
 
-    def covers(self, other: "TextLine", reach: float) -> bool:
+    def covers(self, other: "TextLine", half_height: float) -> bool:
         """Whether the other line's middle is within so many sizes above or below this one."""
-        (x, y), (left, top, right, bottom), rim = other._middle, self._bounds, reach * self.size
+        (x, y), (left, top, right, bottom), rim = other._middle, self._bounds, half_height * self.size
         near = left - rim <= x <= right + rim and top - rim <= y <= bottom + rim
-        return near and cv2.pointPolygonTest(self.outline(reach, reach), (x, y), False) > 0
+        return near and cv2.pointPolygonTest(self.outline(half_height, half_height), (x, y), False) > 0
 
-    def overlaps(self, other: "TextLine", reach: float) -> bool:
+    def overlaps(self, other: "TextLine", half_height: float) -> bool:
         """Whether the other line's middle, or a point just inside either of its ends, is so near."""
         inset = min(other.size, other.length / 2)
         ends = (other.part(at - 0.5, at + 0.5) for at in (inset, other.length - inset))
-        (left, top, right, bottom), own, rim = other._bounds, self._bounds, reach * self.size
+        (left, top, right, bottom), own, rim = other._bounds, self._bounds, half_height * self.size
         near = left - rim <= own[2] and right + rim >= own[0] and top - rim <= own[3] and bottom + rim >= own[1]
-        return near and (self.covers(other, reach) or any(self.covers(end, reach) for end in ends))
+        return near and (self.covers(other, half_height) or any(self.covers(end, half_height) for end in ends))
 
     def part(self, start: float, end: float) -> "TextLine":
         within = self._distances[(self._distances > start + 1) & (self._distances < end - 1)]

@@ -63,7 +63,7 @@ def blurred_lines(gray: Gray) -> list[TextLine]:
     view = View(gray).at_most(300_000)
     if min(view.image.shape) < 30:
         return []
-    view = view.turned(skew_angle(view.image, reach=90))
+    view = view.turned(skew_angle(view.image, limit=90))
     along = cv2.blur(view.image, (15, 1))
     darkness = cv2.morphologyEx(along, cv2.MORPH_BLACKHAT, np.ones((31, 1), np.uint8))
     peaks = cv2.dilate(darkness, np.ones((15, 31), np.uint8))

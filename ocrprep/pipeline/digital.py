@@ -59,9 +59,11 @@ def with_own_text(scan: Scan, own: OwnText, settings: Settings) -> Recognition:
 
 def _is_among(word: OwnWord, read: list[Word]) -> bool:
     x, y = (word.start + word.end).real / 2, (word.start + word.end).imag / 2
-    reach = word.em / 2
+    margin = word.em / 2
     boxes = (other.box for other in read)
-    return any(box.left - reach < x < box.right + reach and box.top - reach < y < box.bottom + reach for box in boxes)
+    return any(
+        box.left - margin < x < box.right + margin and box.top - margin < y < box.bottom + margin for box in boxes
+    )
 
 
 def _without(exact: list[OwnWord], image: Image, own: OwnText) -> Image:

@@ -46,7 +46,7 @@ def _is_broken(samples: list[Phrase], engine: Engine) -> bool | None:
     seen = "".join(_plain(reading.words) for reading in readings)
     if Levenshtein.normalized_similarity(claimed, seen) >= 0.5:
         return False
-    is_clear = min(reading.clarity for reading in readings) > 0.97
+    is_clear = min(reading.character_confidence for reading in readings) > 0.97
     if sum(ord(letter) >= _LATIN_END for letter in claimed) > len(claimed) / 2:
         # The recogniser cannot confirm another script, but plain Latin print refutes it. Capitals look alike in many.
         return is_clear and sum(letter.islower() for reading in readings for letter in reading.text) >= 15

@@ -14,7 +14,7 @@ from ocrprep.lines.initials import with_initials
 from ocrprep.lines.missed import missed_lines, with_missed
 from ocrprep.lines.negative import with_light_words
 from ocrprep.lines.neural import LineFinder
-from ocrprep.lines.orientation import oriented, pointing, read_upright, with_inverted_blocks
+from ocrprep.lines.orientation import directed, oriented, read_upright, with_inverted_blocks
 from ocrprep.lines.pale import with_pale_lines_whole
 from ocrprep.lines.reading import Reading
 from ocrprep.lines.textline import TextLine
@@ -81,4 +81,4 @@ def _segmented(smooth: Gray, gray: Gray, settings: Settings) -> list[TextLine]:
 def _oriented_as(lines: list[TextLine], known: list[Reading], gray: Gray, engine: Engine) -> list[TextLine]:
     """New lines point the way of the known ones, unless they clearly read better from the other end."""
     way = sum((reading.line.direction * reading.line.length for reading in known), 0j)
-    return oriented([pointing(line, way) for line in lines], gray, engine.is_backwards)
+    return oriented([directed(line, way) for line in lines], gray, engine.is_backwards)

@@ -138,8 +138,8 @@ def jpeg(gray: Gray, rng: random.Random) -> Gray:
 def threshold(gray: Gray, size: float, rng: random.Random) -> Gray:
     """A bitmap, as a scanner or a binarizer of middling skill makes it."""
     if rng.random() < 0.6:
-        reach = int(size * 1.3) | 1
-        paper = cv2.blur(cv2.dilate(gray, np.ones((reach, reach), np.uint8)), (reach, reach))
+        window = int(size * 1.3) | 1
+        paper = cv2.blur(cv2.dilate(gray, np.ones((window, window), np.uint8)), (window, window))
         gray = cv2.divide(gray, np.maximum(paper, 1), scale=255)
     else:
         mean = cv2.blur(gray, (int(size * 3) | 1,) * 2)
@@ -163,13 +163,13 @@ def on_paper(ink: Array, rng: random.Random) -> Array:
 
 
 def weather(page: Array, size: float, rng: random.Random, severity: float = 1, back: Array | None = None) -> Array:
-    """A random few of the defects; `severity` scales the chance of each."""
+    """A random few of the defects; `severity` scales the probability of each."""
     if rng.random() < 0.16 * severity:
         page = fading(page, size, rng)
     if rng.random() < 0.25 * severity:
         page = bleed_through(page, size, rng, back)
-    chances: dict[Defect, float] = {stain: 0.13, specks: 0.1, texture: 0.3, shadow: 0.1, blur: 0.22, noise: 0.25}
-    for defect, chance in chances.items():
-        if rng.random() < chance * severity:
+    probabilities: dict[Defect, float] = {stain: 0.13, specks: 0.1, texture: 0.3, shadow: 0.1, blur: 0.22, noise: 0.25}
+    for defect, probability in probabilities.items():
+        if rng.random() < probability * severity:
             page = defect(page, size, rng)
     return page

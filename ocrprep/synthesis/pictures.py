@@ -40,13 +40,13 @@ def _engraving(shape: tuple[int, ...], size: float, rng: random.Random) -> Array
 def _drawing(shape: tuple[int, ...], size: float, rng: random.Random) -> Array:
     image = np.full(shape, 255, np.uint8)
     for _ in range(rng.randint(3, 40)):
-        place, reach = (rng.randint(0, shape[1]), rng.randint(0, shape[0])), size * rng.uniform(1.5, 12)
+        place, radius = (rng.randint(0, shape[1]), rng.randint(0, shape[0])), size * rng.uniform(1.5, 12)
         shade, thickness = [rng.randint(0, 130)], rng.choice([1, 1, 2, 3, -1])
         if rng.random() < 0.3:
-            axes = (int(reach), int(reach * rng.random()))
+            axes = (int(radius), int(radius * rng.random()))
             cv2.ellipse(image, place, axes, rng.uniform(0, 180), 0, 360, shade, thickness, cv2.LINE_AA)
         else:
-            path = place + np.cumsum(grain((rng.randint(2, 8), 2), rng) * reach, axis=0)
+            path = place + np.cumsum(grain((rng.randint(2, 8), 2), rng) * radius, axis=0)
             cv2.polylines(image, [path.astype(np.int32)], False, shade, abs(thickness), cv2.LINE_AA)
     return image / np.float32(255)
 

@@ -64,10 +64,10 @@ class Binarization(Task):
         return pixel_features(gray, dark, ink_darkness(dark), classical)
 
     def loss(self, targets: Any, outputs: Any) -> Any:
-        """Cross-entropy, and one minus a soft F-measure, which gives a sparse page as much say as a dense one."""
+        """Cross-entropy, and one minus a soft F-measure, which gives a sparse page as much weight as a dense one."""
         outputs, area = ops.cast(outputs, "float32"), (1, 2, 3)
-        chance = ops.sigmoid(outputs)
-        soft_f = (2 * ops.sum(chance * targets, area) + 600) / (ops.sum(chance + targets, area) + 600)
+        probability = ops.sigmoid(outputs)
+        soft_f = (2 * ops.sum(probability * targets, area) + 600) / (ops.sum(probability + targets, area) + 600)
         return 3 * ops.mean(ops.binary_crossentropy(targets, outputs, from_logits=True), area) + 1 - soft_f
 
     def batches(self, rng: random.Random) -> Iterator[Batch]:

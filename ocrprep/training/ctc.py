@@ -49,13 +49,13 @@ def loss_and_gradient(labels: Array, probabilities: Array) -> tuple[Array, Array
         classes[1::2] = labels[line, : states // 2]
         may_skip = np.zeros(states + 2)  # whether a state is reached from two states back
         may_skip[2:states] = classes[2:] != classes[:-2]
-        chance = probabilities[line][:, classes].astype(np.float64) + 1e-10
+        emitted = probabilities[line][:, classes].astype(np.float64) + 1e-10
         forward = np.zeros((frames + 1, states + 2))  # shifted by one frame and two states
         forward[0, 2] = 1.0
         for frame in range(frames):
             before, now = forward[frame], forward[frame + 1]
             for s in range(max(0, states - 2 * (frames - frame)), states):
-                now[s + 2] = (before[s + 2] + before[s + 1] + may_skip[s] * before[s]) * chance[frame, s]
+                now[s + 2] = (before[s + 2] + before[s + 1] + may_skip[s] * before[s]) * emitted[frame, s]
             total = now.sum() + 1e-300
             now /= total
             losses[line] -= np.log(total)
@@ -70,7 +70,7 @@ def loss_and_gradient(labels: Array, probabilities: Array) -> tuple[Array, Array
             for s in range(states):
                 share = backward[s] / total if now[s] > 1e-280 else 0.0
                 gradient[line, frame, classes[s]] -= now[s] * share
-                backward[s] = share * chance[frame, s]
+                backward[s] = share * emitted[frame, s]
             for s in range(states):
                 backward[s] += backward[s + 1] + may_skip[s + 2] * backward[s + 2]
     return losses, gradient
@@ -86,8 +86,8 @@ def forced_frames(labels: Array, probabilities: Array) -> tuple[Array, float]:
     costs[0, 0] = 0
     for frame in range(frames):
         for s in range(states):
-            reach = min(s, 2 if s > 1 and classes[s] != classes[s - 2] else 1)
-            steps[frame, s] = np.argmin(costs[frame, s - reach : s + 1][::-1])
+            back = min(s, 2 if s > 1 and classes[s] != classes[s - 2] else 1)
+            steps[frame, s] = np.argmin(costs[frame, s - back : s + 1][::-1])
             costs[frame + 1, s] = costs[frame, s - steps[frame, s]] - np.log(probabilities[frame, classes[s]] + 1e-9)
     state = states - 1 - np.argmin(costs[-1, -2:][::-1])
     cost, sums, counts = costs[-1, state], np.zeros(states), np.zeros(states)

@@ -182,9 +182,11 @@ def _targets(lines: list[TextLine], complete: bool) -> Array:
     cores, sideways, near = np.zeros((3, _SIDE, _SIDE), np.uint8)
     sizes, weights = np.zeros((_SIDE, _SIDE), np.float32), np.ones((_SIDE, _SIDE), np.float32)
 
-    def paint(image: Array, line: TextLine, reach: float, value: float) -> None:
-        reach -= 0.5 / line.size  # OpenCV paints the outline too
-        cv2.fillPoly(image, [np.round((line.outline(reach, reach) - 0.5) * 16).astype(np.int32)], [value], shift=4)
+    def paint(image: Array, line: TextLine, half_height: float, value: float) -> None:
+        half_height -= 0.5 / line.size  # OpenCV paints the outline too
+        cv2.fillPoly(
+            image, [np.round((line.outline(half_height, half_height) - 0.5) * 16).astype(np.int32)], [value], shift=4
+        )
 
     for line in sorted(lines, key=lambda line: -line.size):
         across, down = np.abs(line.spine[-1] - line.spine[0])

@@ -9,7 +9,7 @@ from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -89,6 +89,12 @@ class Schedule:
     def spent(self, progress: Progress) -> float:
         return max(progress.seconds / self.seconds, progress.steps / self.steps)
 
+    def is_due(self, progress: Progress, saved: Progress) -> bool:
+        """Whether to measure and save: at the end, after each tenth if not too short, and every five minutes."""
+        seconds, steps = progress.seconds - saved.seconds, progress.steps - saved.steps
+        tenth = seconds >= max(self.seconds / 10, 5) or steps >= max(self.steps / 10, 20)
+        return tenth or seconds >= 300 or self.spent(progress) >= 1
+
     def rate(self, progress: Progress) -> float:
         level = np.interp(self.spent(progress), np.linspace(0, 1, len(self.rates)), self.rates)
         return float(level) * min((progress.steps + 1) / _WARM_UP, 1)
@@ -109,8 +115,8 @@ def fit(
     else:
         error = task.error(predict)
         progress, best = Progress(recipe, first_error=error, last_error=error, best_error=error), network.get_weights()
-    started, interval = time.monotonic() - progress.seconds, min(max(schedule.seconds / 10, 5), 300)
-    due, cores_started = progress.seconds + interval, time.process_time() - progress.core_seconds
+    started, cores_started = time.monotonic() - progress.seconds, time.process_time() - progress.core_seconds
+    saved = replace(progress)
     for inputs, targets in _prefetched(task.batches(random.Random((schedule.seed << 32) + progress.steps))):
         if schedule.spent(progress) >= 1:
             break
@@ -120,12 +126,12 @@ def fit(
         progress.steps += 1
         progress.loss += (loss - progress.loss) / min(progress.steps, 200)
         progress.seconds, progress.core_seconds = time.monotonic() - started, time.process_time() - cores_started
-        if progress.seconds >= due or schedule.spent(progress) >= 1:
+        if schedule.is_due(progress, saved):
             progress.last_error = task.error(predict)
             if progress.last_error < progress.best_error:
                 progress.best_error, best = progress.last_error, network.get_weights()
             _save(checkpoint, progress, task.description, variables, best)
-            due = time.monotonic() - started + interval
+            saved = replace(progress, seconds=time.monotonic() - started)
         report(progress)
     return best, network.get_weights(), progress
 

@@ -99,10 +99,8 @@ class Patches:
 
 def _window(rng: random.Random, *images: Gray, zoom: float) -> list[Gray]:
     """The same random square of each image, mirrored where it reaches past the edge."""
-    reach = SIDE / zoom / 2
-    x, y = (
-        rng.uniform(0.8 * min(reach, side / 2), side - 0.8 * min(reach, side / 2)) for side in images[0].shape[::-1]
-    )
+    half = SIDE / zoom / 2
+    x, y = (rng.uniform(0.8 * min(half, side / 2), side - 0.8 * min(half, side / 2)) for side in images[0].shape[::-1])
     matrix = cv2.getRotationMatrix2D((x, y), rng.choices([0, rng.gauss(0, 8), 90, 180], [10, 6, 1, 1])[0], zoom)
     matrix[:, 2] = np.round(SIDE / 2 - matrix[:, :2] @ (x, y))
     return [cv2.warpAffine(image, matrix, (SIDE, SIDE), borderMode=cv2.BORDER_REFLECT) for image in images]

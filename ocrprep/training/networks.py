@@ -52,10 +52,10 @@ def _convolve(x: Tensor, filters: int, kernel: Any = 3, strides: Any = 1, paddin
     return layers.ReLU()(BatchNorm(momentum=0.97)(x))
 
 
-def _from_afar(x: Tensor, reach: int) -> Tensor:
-    """The frames one and two reaches to each side, in brief: a cheap look at other letters' size and spacing."""
-    padded = layers.ZeroPadding2D((0, 2 * reach))(_convolve(x, x.shape[-1] // 4, 1))
-    return layers.Concatenate()([Window(step * reach, (4 - step) * reach)(padded) for step in (0, 1, 3, 4)])
+def _from_afar(x: Tensor, dilation: int) -> Tensor:
+    """The frames one and two dilations to each side, in brief: a cheap view of other letters' size and spacing."""
+    padded = layers.ZeroPadding2D((0, 2 * dilation))(_convolve(x, x.shape[-1] // 4, 1))
+    return layers.Concatenate()([Window(step * dilation, (4 - step) * dilation)(padded) for step in (0, 1, 3, 4)])
 
 
 def _gated(x: Tensor) -> Tensor:
@@ -78,7 +78,7 @@ def line_reader(
 ) -> keras.Model:
     """Slides along a line and gives, for every fourth column, scores for each character and the features behind them.
 
-    Each reach is one block along the line: 1 is a plain one, more looks that far, and 0 is gated.
+    Each number in `reaches` is one block along the line: 1 is a plain one, more is dilated that far, and 0 is gated.
     Class 0 is CTC's blank. With `exit_after`, the output's second row holds scores from that many blocks alone
     (intermediate CTC; Lee and Watanabe, 2021).
     """
@@ -92,13 +92,13 @@ def line_reader(
     x = x + _convolve(x, coarse)
     x = _convolve(x, features, (height // 8, 1), padding="valid")
     early = None
-    for block, reach in enumerate(reaches):
+    for block, dilation in enumerate(reaches):
         if block == exit_after > 0:
             early = layers.Conv2D(classes, 1, name="early_characters")(x)
-        if reach > 1:
-            x = x + _convolve(_from_afar(x, reach), features, 1)
+        if dilation > 1:
+            x = x + _convolve(_from_afar(x, dilation), features, 1)
         else:
-            x = x + (_convolve(x, features, (1, 3)) if reach else _gated(x))
+            x = x + (_convolve(x, features, (1, 3)) if dilation else _gated(x))
     x = layers.Identity(name="features")(x)
     scores = layers.Conv2D(classes, 1, name="characters")(layers.Dropout(0.05)(x))
     return keras.Model(ink, scores if early is None else layers.Concatenate(axis=1)([scores, early]))
@@ -125,7 +125,7 @@ def u_net(inputs: int, outputs: int, widths: Sequence[int], stem: int, upscale: 
 
 
 def blended(refiner: keras.Model) -> keras.Model:
-    """The odds of ink, from a U-Net's two maps (its own odds, and its say) and the classical result in its input."""
-    own, say = ops.split(ops.sigmoid(ops.cast(refiner.output, "float32")), 2, axis=-1)
-    chance = ops.clip(say * own + (1 - say) * refiner.input[..., -1:], 1e-5, 1 - 1e-5)
-    return keras.Model(refiner.input, ops.log(chance / (1 - chance)))
+    """The odds of ink, from a U-Net's two maps (its own odds, and its weight) and the classical result in its input."""
+    own, weight = ops.split(ops.sigmoid(ops.cast(refiner.output, "float32")), 2, axis=-1)
+    probability = ops.clip(weight * own + (1 - weight) * refiner.input[..., -1:], 1e-5, 1 - 1e-5)
+    return keras.Model(refiner.input, ops.log(probability / (1 - probability)))

@@ -12,16 +12,17 @@ KINDS = {"text": "recogniser", "lines": "lines", "binarize": "binarizer", "hybri
 
 @dataclass(frozen=True)
 class TrainingOptions:
-    task: str = "text"
-    minutes: float = 10.0
-    base: str | Path | None = None  # the model to start from, in place of the shipped one
-    from_scratch: bool = False
-    size: str = "standard"  # of a network trained from scratch: standard or tiny
-    synthetic: float | None = None  # the share of synthetic samples; by default none unless fonts are given
-    fonts: Sequence[str | Path] = ()  # folders of typefaces for them
-    corpus: Sequence[str | Path] = ()  # text files, or folders of them, for them
-    rate: float | None = None  # the highest learning rate
-    device: str = "auto"
+    task: str
+    minutes: float
+    steps: int | None  # if given, it ends the run in place of the minutes
+    base: str | Path | None  # the model to start from, in place of the shipped one
+    from_scratch: bool
+    size: str  # of a network trained from scratch: standard or tiny
+    synthetic: float | None  # the share of synthetic samples; by default none unless fonts are given
+    fonts: Sequence[str | Path]  # folders of typefaces for them
+    corpus: Sequence[str | Path]  # text files, or folders of them, for them
+    rate: float | None  # the highest learning rate
+    device: str
 
     def __post_init__(self) -> None:
         if self.task not in KINDS:
@@ -34,6 +35,8 @@ class TrainingOptions:
             raise UsageError("--size needs --from-scratch: a fine-tuned model keeps its size")
         if not self.minutes > 0:
             raise UsageError("--minutes must be above 0")
+        if self.steps is not None and self.steps < 1:
+            raise UsageError("--steps must be 1 or more")
         if not 0 <= (self.synthetic or 0) <= 1:
             raise UsageError("--synthetic must be from 0 to 1")
 

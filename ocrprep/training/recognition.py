@@ -2,13 +2,13 @@
 
 import random
 import string
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import keras
 import numpy as np
-from rapidfuzz.distance import Levenshtein
 
 from ocrprep.arrays import Array
 from ocrprep.engines.decoding import best_path
@@ -18,6 +18,7 @@ from ocrprep.lines.textline import StripShape, whole_frames
 from ocrprep.runtime.model_folder import ModelFolder
 from ocrprep.synthesis.lines import LineSample
 from ocrprep.text.folding import RAISED_DIGITS
+from ocrprep.text.metrics import pooled_character_error_rate
 from ocrprep.text.scripts import shapes, spelled
 from ocrprep.training.ctc import ctc_loss
 from ocrprep.training.inheritance import inherit
@@ -91,12 +92,10 @@ class Recognition(Task):
         return [best_path(predict(ink[None, :, :, None])[0, 0], self.description["alphabet"]) for ink in self._inks]
 
     def error(self, predict: Predict) -> float:
-        wrong = np.array(list(map(Levenshtein.distance, self._truths, self._readings(predict))))
-        lengths, groups = np.array(list(map(len, self._truths))), np.array(self._groups)
-        self.errors = {
-            group: float(100 * wrong[groups == group].sum() / lengths[groups == group].sum())
-            for group in dict.fromkeys(self._groups)
-        }
+        pairs = defaultdict(list)
+        for group, truth, reading in zip(self._groups, self._truths, self._readings(predict), strict=True):
+            pairs[group].append((truth, reading))
+        self.errors = {group: pooled_character_error_rate(texts) for group, texts in pairs.items()}
         return float(np.mean(list(self.errors.values())))
 
     def details(self) -> str:

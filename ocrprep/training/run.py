@@ -4,7 +4,6 @@ import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from ocrprep.errors import InputError
 from ocrprep.groundtruth.pairing import Sample, find_samples
@@ -36,17 +35,33 @@ def train(
     folders: str | Path | Sequence[str | Path],
     output: str | Path,
     *,
+    task: str = "text",
+    minutes: float = 10.0,
+    steps: int | None = None,
+    base: str | Path | None = None,
+    from_scratch: bool = False,
+    size: str = "standard",
+    synthetic: float | None = None,
+    fonts: Sequence[str | Path] = (),
+    corpus: Sequence[str | Path] = (),
+    rate: float | None = None,
+    device: str = "auto",
     say: Callable[[str], None] = lambda message: None,
-    **settings: Any,
 ) -> TrainingResult:
     """Train on the ground truth in some folders, or on synthetic data alone if there are none.
 
-    The settings are the fields of `TrainingOptions`. `say` is given each message.
+    The keywords are the options of `ocrprep train`. `say` is given each message.
     """
-    options, output = TrainingOptions(**settings), Path(output).resolve()
+    options = TrainingOptions(task, minutes, steps, base, from_scratch, size, synthetic, fonts, corpus, rate, device)
+    return _trained([folders] if isinstance(folders, str | Path) else folders, Path(output).resolve(), options, say)
+
+
+def _trained(
+    folders: Sequence[str | Path], output: Path, options: TrainingOptions, say: Callable[[str], None]
+) -> TrainingResult:
     check_replaceable(output)
     base = _base(options)
-    samples = _samples([folders] if isinstance(folders, str | Path) else folders, output, say)
+    samples = _samples(folders, output, say)
     start_keras(options.device)
 
     from ocrprep.training.fitting import checkpoint_of, fitted, write_out
@@ -55,7 +70,8 @@ def train(
 
     task = make_task(samples, options, base, checkpoint_of(output), say)
     rate = options.rate or _RATES["tuning" if base else "fresh"]
-    schedule = Schedule([rate * share for share in _RATE_SHARES], seconds=60 * options.minutes)
+    rates = [rate * share for share in _RATE_SHARES]
+    schedule = Schedule(rates, steps=options.steps) if options.steps else Schedule(rates, seconds=60 * options.minutes)
     best, _, end = fitted(task, schedule, checkpoint_of(output), _digest(samples, options), say)
     result = TrainingResult(output, task.measure, end.first_error, end.best_error)
     write_out(task, best, result.summary, output, say)

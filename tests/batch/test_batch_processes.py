@@ -54,11 +54,11 @@ def wait_until(condition):
 
 
 def test_a_batch_killed_at_random_moments_ends_with_the_same_bytes(collection, tmp_path):
-    chance, whole, kills = random.Random(8), tree(collection / "whole"), 0
+    rng, whole, kills = random.Random(8), tree(collection / "whole"), 0
     while kills < 6:
-        process, enough = start(collection, "broken", tmp_path), len(calls(tmp_path)) + chance.randint(3, 7)
+        process, enough = start(collection, "broken", tmp_path), len(calls(tmp_path)) + rng.randint(3, 7)
         wait_until(lambda: len(calls(tmp_path)) >= enough or process.poll() is not None)  # noqa: B023
-        time.sleep(chance.uniform(0, 0.08))
+        time.sleep(rng.uniform(0, 0.08))
         process.send_signal(signal.SIGKILL)
         if process.wait() == 0:
             break

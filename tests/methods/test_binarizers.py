@@ -114,8 +114,8 @@ def test_scores_on_dibco(shared_data, folder, otsu):
 
 
 STRIPS_IN_LITTLE_MEMORY = """
-import itertools, os, resource, numpy, ocrprep, ocrprep.runtime
-ocrprep.runtime.limit_threads(1)
+import itertools, os, resource, numpy, ocrprep, ocrprep.runtime.threads
+ocrprep.runtime.threads.limit_threads(1)
 
 def binarize_all(*shapes):
     for shape, name, window in itertools.product(shapes, ("combined", "curkovic", "gatos"), (None, 100_001)):

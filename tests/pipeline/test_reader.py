@@ -10,10 +10,11 @@ import pytest
 from samples import TEXT, encoded, page, pages_file, picture, pixels
 
 import ocrprep
-from ocrprep import Reader, UsageError, runtime
+from ocrprep import Reader, UsageError
 from ocrprep.engines.cnn import Recogniser
 from ocrprep.formats import render
 from ocrprep.pipeline.settings import Settings, word_list
+from ocrprep.runtime import threads as runtime
 from ocrprep.runtime.parallel import map_in_threads
 
 

@@ -13,13 +13,13 @@ from ocrprep.structure.order import reading_order
 BODY = "words of the body text here and there"
 
 
-def reading(text, x, y, clarity=1.0):
+def reading(text, x, y, character_confidence=1.0):
     """Letters are 10 pixels high and wide, and a space is 6."""
     words, start = [], 0
     for word in text.split(" "):
-        words += [ReadWord(word, start, start + 10 * len(word), clarity)] if word else []
+        words += [ReadWord(word, start, start + 10 * len(word), character_confidence)] if word else []
         start += 10 * len(word) + 6
-    return Reading(straight_line(x, x + words[-1].end, y, 10), words, clarity)
+    return Reading(straight_line(x, x + words[-1].end, y, 10), words, character_confidence)
 
 
 def column(texts, x):
@@ -85,13 +85,13 @@ def test_a_long_sideways_note_does_not_turn_a_page_of_short_cells():
 
 
 def test_a_doubtful_cell_is_kept_and_a_doubtful_speck_is_not():
-    cell, speck = reading("0", 300, 75, clarity=0.4), reading("o", 420, 37, clarity=0.4)
+    cell, speck = reading("0", 300, 75, character_confidence=0.4), reading("o", 420, 37, character_confidence=0.4)
     readings = [*column(["Rope and tar"] * 4, 0), *column(["12", "7", "31"], 300), cell]
     assert without_clutter([*readings, speck], np.full((200, 500), 255, np.uint8)) == readings
 
 
 def test_a_doubtful_bracket_that_closes_a_block_is_kept_and_a_stray_one_is_not():
-    closing, stray = reading("}", 0, 75, clarity=0.4), reading("}", 420, 137, clarity=0.4)
+    closing, stray = reading("}", 0, 75, character_confidence=0.4), reading("}", 420, 137, character_confidence=0.4)
     readings = [reading("if (ready) {", 0, 25), reading("start(engine);", 40, 50), closing]
     assert without_clutter([*readings, stray], np.full((200, 500), 255, np.uint8)) == readings
 

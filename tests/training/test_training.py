@@ -55,9 +55,7 @@ def harvested(folder):
 
 def test_a_tiny_model_is_trained_from_nothing_exported_and_reads(tmp_path):
     model = tmp_path / "model"
-    result = ocrprep.train(
-        digit_lines(tmp_path / "lines"), model, from_scratch=True, size="tiny", minutes=0.7, rate=5e-3
-    )
+    result = ocrprep.train(digit_lines(tmp_path / "lines"), model, from_scratch=True, size="tiny", steps=700, rate=5e-3)
     assert result.before > 50 > 10 > result.after
     assert ocrprep.read(plain_page("2048 73 951"), model=model).text == "2048 73 951\n"
     files = {"model.json", "model.onnx", "model.weights.h5", "keys.npy", "costs.npy", "report.txt", "confusions.png"}
@@ -82,7 +80,7 @@ def test_a_tiny_model_is_trained_from_nothing_exported_and_reads(tmp_path):
 
 def test_a_model_of_the_first_release_reads_and_can_be_tuned(tmp_path):
     stored = Path(__file__).parents[1] / "stored" / "digits-model"
-    result = ocrprep.train(digit_lines(tmp_path / "lines"), tmp_path / "model", base=stored, minutes=0.02)
+    result = ocrprep.train(digit_lines(tmp_path / "lines"), tmp_path / "model", base=stored, steps=5)
     assert result.before < 10
     for model in (stored, tmp_path / "model"):
         assert ocrprep.read(plain_page("2048 73 951"), model=model).text == "2048 73 951\n"
@@ -90,7 +88,7 @@ def test_a_model_of_the_first_release_reads_and_can_be_tuned(tmp_path):
 
 def test_training_on_another_back_end(tmp_path):
     folder, jax = digit_lines(tmp_path / "lines", 14), os.environ | {"KERAS_BACKEND": "jax"}
-    assert command("train", folder, "-o", tmp_path / "model", "--minutes", "0.05", env=jax).returncode == 0
+    assert command("train", folder, "-o", tmp_path / "model", "--steps", "1", env=jax).returncode == 0
     assert ocrprep.read(plain_page("2048 73 951"), model=tmp_path / "model").text == "2048 73 951\n"
 
 
@@ -100,7 +98,7 @@ def test_fine_tuning_adds_characters_resumes_and_spares_the_old_model(tmp_path):
         save(tmp_path / "pages" / f"{index}.png", plain_page(text, 28), text.replace("w", "ƕ"))
     model, checkpoint = tmp_path / "model", tmp_path / "model.checkpoint.npz"
     earlier = tree(shutil.copytree(Path(__file__).parents[1] / "stored" / "digits-model", model))
-    arguments = ["train", tmp_path / "pages", "-o", model, "--minutes", "2"]
+    arguments = ["train", tmp_path / "pages", "-o", model, "--steps", "300"]
     with subprocess.Popen([*COMMAND, *arguments], stderr=subprocess.DEVNULL) as process:
         while not checkpoint.exists() and process.poll() is None:
             time.sleep(0.1)
@@ -131,7 +129,7 @@ def test_the_other_tasks_give_usable_models(tmp_path, task, use):
         path = save(tmp_path / "pages" / f"{index}.png", page)
         save(path.with_suffix(".gt.png"), np.where(page < 128, 0, 255).astype(np.uint8))
         ocrprep.save(ocrprep.read(path), path.with_suffix(".page.xml"))
-    result = ocrprep.train(tmp_path / "pages", tmp_path / "model", task=task, minutes=0.05)
+    result = ocrprep.train(tmp_path / "pages", tmp_path / "model", task=task, steps=3)
     assert result.after <= result.before
     assert use(tmp_path / "model")
 

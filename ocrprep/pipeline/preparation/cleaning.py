@@ -42,7 +42,7 @@ def text_lines(gray: Gray, device: str = "auto") -> tuple[list[TextLine], Gray]:
 
     Show-through and stains cannot be read and are left out. Writing that we cannot read stays, for another engine may.
     """
-    text = read_text(gray, Settings(device=device), partial(Recogniser, device=device, hasty=True))
+    text = read_text(gray, Settings(device=device), partial(Recogniser, device=device, augment=False))
     read = [reading.line.part(run[0].start, run[-1].end) for reading in text.readings for run in _runs(reading)]
     return read + text.illegible + text.unread, text.positive
 
