@@ -108,12 +108,10 @@ def test_every_input_gets_a_name_of_its_own(desk, files, arguments, outputs, mon
 
 
 def test_no_two_names_ever_collide():
-    chance = random.Random(0)
+    rng = random.Random(0)
     stems = ["a", "A", "a.png", "a-0001", "a.png-0001", "a-1", "a-0001-2", "é", "e\u0301", "a.png~2"]
     for _ in range(500):
-        paths = {
-            Path("/", chance.choice("xy"), chance.choice(stems) + chance.choice([".png", ".pdf"])) for _ in range(8)
-        }
+        paths = {Path("/", rng.choice("xy"), rng.choice(stems) + rng.choice([".png", ".pdf"])) for _ in range(8)}
         targets = targets_for([Input(path, "") for path in sorted(paths)], Destination({}, Path("out")))
         names = [
             "/".join((*target.place, name)).replace("e\u0301", "é").lower()

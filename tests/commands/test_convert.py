@@ -5,8 +5,8 @@ import shutil
 import pypdfium2
 import pytest
 from samples import document, page, pages_file, picture
-from test_groundtruth_text import page as page_xml
-from test_groundtruth_text import region
+from xml_files import page as page_xml
+from xml_files import region
 
 import ocrprep
 from ocrprep.batch.uncorrected import is_uncorrected

@@ -8,9 +8,8 @@ from dataclasses import replace
 import pytest
 from lxml import etree
 from samples import SHARED, document, needs_shared, page, turned
-from test_formats import schema
-from test_groundtruth_text import alto, equiv, order, region
-from test_groundtruth_text import page as page_xml
+from xml_files import alto, equiv, order, region, schema
+from xml_files import page as page_xml
 
 from ocrprep import Block, Box, Cell, Document, InputError, Line, Page, Word, load
 from ocrprep.document import GRAPHIC_KINDS, KINDS, ImageName
@@ -20,22 +19,22 @@ STORED = ["json", "page", "alto"]
 TEXT_FORMATS = [name for name, entry in FORMATS.items() if not entry.holds_scan]
 
 
-def line_at(texts, top, chance):
+def line_at(texts, top, rng):
     """A word in every 100 pixels, leaning a little."""
     words = [
-        Word(text, [(x + 5, top + chance.randint(0, 3)), (x + 90, top), (x + 90, top + 20), (x + 5, top + 20)])
+        Word(text, [(x + 5, top + rng.randint(0, 3)), (x + 90, top), (x + 90, top + 20), (x + 5, top + 20)])
         for x, text in zip(range(0, 600, 100), texts, strict=False)
         if text
     ]
     for word in words:
-        word.confidence, word.corrected = round(chance.random(), 4), chance.random() < 0.1
+        word.confidence, word.corrected = round(rng.random(), 4), rng.random() < 0.1
     outline = [(2, top - 1), (300, top - 2), (395, top), (395, top + 22), (2, top + 21)]
-    return Line(words, outline, [(2, top + 16), (395, top + 15)], corrected=chance.random() < 0.1)
+    return Line(words, outline, [(2, top + 16), (395, top + 15)], corrected=rng.random() < 0.1)
 
 
-def table_at(top, chance):
+def table_at(top, rng):
     """A cell of two lines, one over two columns, and an empty one."""
-    lines = [line_at(row, top + 30 * at, chance) for at, row in enumerate(["abc", ["d"], ["e", "f"]])]
+    lines = [line_at(row, top + 30 * at, rng) for at, row in enumerate(["abc", ["d"], ["e", "f"]])]
     cells = [
         Cell(0, 0, "a d", Box(0, top, 100, top + 55)),
         Cell(0, 1, "b c", Box(100, top, 300, top + 55), columns=2),
@@ -48,13 +47,13 @@ def table_at(top, chance):
 
 
 def structured_page(seed, number=1):
-    chance, blocks = random.Random(seed), []
-    for top, kind in zip(range(10, 2000, 100), chance.sample(KINDS, len(KINDS)), strict=False):
-        texts = [["".join(chance.choices("aſé<&\"'ﬁ\uf502=", k=3)) for _ in range(3)] for _ in range(2)]
-        lines = [] if kind in GRAPHIC_KINDS else [line_at(row, top + 30 * at, chance) for at, row in enumerate(texts)]
+    rng, blocks = random.Random(seed), []
+    for top, kind in zip(range(10, 2000, 100), rng.sample(KINDS, len(KINDS)), strict=False):
+        texts = [["".join(rng.choices("aſé<&\"'ﬁ\uf502=", k=3)) for _ in range(3)] for _ in range(2)]
+        lines = [] if kind in GRAPHIC_KINDS else [line_at(row, top + 30 * at, rng) for at, row in enumerate(texts)]
         outline = [(0, top - 5), (400, top - 4), (400, top + 90), (200, top + 92), (0, top + 90)]
-        blocks.append(table_at(top, chance) if kind == "table" else Block(lines, kind, outline, level=seed % 3))
-    chance.shuffle(blocks)
+        blocks.append(table_at(top, rng) if kind == "table" else Block(lines, kind, outline, level=seed % 3))
+    rng.shuffle(blocks)
     return Page(500, 1500, blocks, number, (204.0, 98.0), 1.25, ["a; b: {c}", "100% odd"], ["deu", "fra"])
 
 
@@ -107,12 +106,12 @@ def test_a_corrected_line_keeps_the_words_that_stay():
 
 @pytest.mark.parametrize("seed", range(4))
 def test_any_correction_gives_its_text_with_a_box_for_each_word(seed):
-    chance = random.Random(seed)
+    rng = random.Random(seed)
     for _ in range(100):
-        line = replace(turned(chance.choice([0, 30, 180]))[1].lines[0])
+        line = replace(turned(rng.choice([0, 30, 180]))[1].lines[0])
         texts = [word.text for word in line.words]
-        start = chance.randint(0, len(texts))
-        texts[start : start + chance.randint(0, 3)] = chance.choices(["a", "fox", "longer"], k=chance.randint(0, 3))
+        start = rng.randint(0, len(texts))
+        texts[start : start + rng.randint(0, 3)] = rng.choices(["a", "fox", "longer"], k=rng.randint(0, 3))
         line.text = " ".join(texts)
         assert [word.text for word in line.words] == texts
         for box in (word.box for word in line.words):

@@ -10,6 +10,7 @@ import pytest
 from lxml import etree, html
 from PIL import Image
 from samples import SHARED, TEXT, document, encoded, needs_shared, page, picture, pixels, turned
+from xml_files import SCHEMAS, schema
 
 import ocrprep
 from ocrprep import Block, Document, InputError, Line, Page, UsageError, Word
@@ -19,34 +20,22 @@ from ocrprep.groundtruth.text import read_text
 from ocrprep.sources import scans
 
 HOSTILE = "<b>bold</b> R&D =1+1\n\"q\" 'a' ]]> &amp; <script>"
-SCHEMAS = {"alto": "alto-4-4.xsd", "page": "pagecontent-2019-07-15.xsd"}
 
 
-class LocalXlink(etree.Resolver):
-    def resolve(self, url, name, context):
-        return self.resolve_filename(str(SHARED / "schemas" / "xlink.xsd"), context) if "xlink" in url else None
-
-
-def schema(format):
-    parser = etree.XMLParser()
-    parser.resolvers.add(LocalXlink())
-    return etree.XMLSchema(etree.parse(SHARED / "schemas" / SCHEMAS[format], parser))
-
-
-def random_page(chance):
+def random_page(rng):
     """Boxes spill over every edge, and some have no area."""
 
     def points(count):
-        return [(chance.randint(-30, 130), chance.randint(-30, 130)) for _ in range(count)]
+        return [(rng.randint(-30, 130), rng.randint(-30, 130)) for _ in range(count)]
 
     def some(make, least=1):
-        return [make() for _ in range(chance.randint(least, 3))]
+        return [make() for _ in range(rng.randint(least, 3))]
 
     def word():
-        return Word("".join(chance.choices("aſé<&\"'\x01𝔄", k=3)), points(4), chance.choice([0, 1, chance.random()]))
+        return Word("".join(rng.choices("aſé<&\"'\x01𝔄", k=3)), points(4), rng.choice([0, 1, rng.random()]))
 
-    blocks = some(lambda: Block(some(lambda: Line(some(word), points(5), points(chance.randrange(4))))), least=0)
-    return Page(100, 100, blocks, dpi=chance.choice([None, (204, 98)]), angle=chance.choice([0, 180, -180, 271.3]))
+    blocks = some(lambda: Block(some(lambda: Line(some(word), points(5), points(rng.randrange(4))))), least=0)
+    return Page(100, 100, blocks, dpi=rng.choice([None, (204, 98)]), angle=rng.choice([0, 180, -180, 271.3]))
 
 
 def test_txt_parts_pages_by_form_feeds():
@@ -126,8 +115,8 @@ def test_hocr_reads_as_xml_and_as_html(parse):
 @needs_shared
 @pytest.mark.parametrize("format", SCHEMAS)
 def test_xml_validates_whatever_the_page(format):
-    validator, chance = schema(format), random.Random(1)
-    for sheet in [page(""), page(HOSTILE), turned(270)[1], *(random_page(chance) for _ in range(40))]:
+    validator, rng = schema(format), random.Random(1)
+    for sheet in [page(""), page(HOSTILE), turned(270)[1], *(random_page(rng) for _ in range(40))]:
         data = render(Document([sheet], "a&b\x07\udce9.png"), format)
         validator.assertValid(etree.fromstring(data))
         assert b",-" not in data and b'POS="-' not in data
@@ -164,9 +153,9 @@ def test_dinglehopper_reads_the_xml(suffix, tmp_path):
 
 @pytest.mark.parametrize("format", FORMATS)
 def test_any_page_can_be_written_and_always_gives_the_same_bytes(format):
-    chance, source = random.Random(2), encoded(Image.new("L", (100, 100), 200), "PNG")
+    rng, source = random.Random(2), encoded(Image.new("L", (100, 100), 200), "PNG")
     for _ in range(8):
-        result = Document([random_page(chance)], "a\udce9.png")
+        result = Document([random_page(rng)], "a\udce9.png")
         assert render(result, format, source=source) == render(result, format, source=source)
 
 

@@ -5,6 +5,7 @@ import re
 import unicodedata
 
 import pytest
+from xml_files import alto, equiv, order, page, region
 
 from ocrprep.errors import InputError
 from ocrprep.groundtruth.layout_xml import read_layout
@@ -17,34 +18,6 @@ def saved(folder, content, name="x.xml"):
     path = folder / name
     path.write_bytes(content if isinstance(content, bytes) else content.encode())
     return path
-
-
-def page(body, year="2019-07-15", doctype=""):
-    return (
-        f'<?xml version="1.0" encoding="UTF-8"?>{doctype}'
-        f'<PcGts xmlns="http://schema.primaresearch.org/PAGE/gts/pagecontent/{year}">'
-        f'<Page imageFilename="x.png" imageWidth="200" imageHeight="100">{body}</Page></PcGts>'
-    )
-
-
-def equiv(text, attributes=""):
-    return f"<TextEquiv {attributes}><Unicode>{text}</Unicode></TextEquiv>"
-
-
-def region(name, text, top=50):
-    coords = f'<Coords points="0,{top} 90,{top} 90,{top + 9} 0,{top + 9}"/>'
-    return f'<TextRegion id="{name}">{coords}<TextLine>{coords}{equiv(text)}</TextLine></TextRegion>'
-
-
-def order(*names):
-    members = "".join(f'<RegionRefIndexed index="{at}" regionRef="{name}"/>' for at, name in enumerate(names))
-    return f'<ReadingOrder><OrderedGroup id="g">{members}</OrderedGroup></ReadingOrder>'
-
-
-def alto(blocks, version=4, before=""):
-    space = f' xmlns="http://www.loc.gov/standards/alto/ns-v{version}#"' if version else ""
-    layout = f'<Layout><Page WIDTH="200.0" HEIGHT="100"><PrintSpace>{blocks}</PrintSpace></Page></Layout>'
-    return f"<alto{space}>{before}{layout}</alto>"
 
 
 def block(name, text, attributes=""):

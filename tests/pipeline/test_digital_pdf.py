@@ -53,10 +53,10 @@ def test_own_text_comes_exactly_with_boxes_on_its_ink(degrees):
 
 @pytest.mark.parametrize("seed", range(4))
 def test_any_characters_in_any_order_of_drawing(seed):
-    chance, letters = random.Random(seed), string.ascii_letters + string.digits + "#$%&*+/<=>?@_éß§"
-    lines = [" ".join("".join(chance.choices(letters, k=chance.randint(1, 7))) for _ in range(5)) for _ in range(8)]
+    rng, letters = random.Random(seed), string.ascii_letters + string.digits + "#$%&*+/<=>?@_éß§"
+    lines = [" ".join("".join(rng.choices(letters, k=rng.randint(1, 7))) for _ in range(5)) for _ in range(8)]
     drawn = [shown(line, y=180 - 16 * row) for row, line in enumerate(lines)]
-    chance.shuffle(drawn)
+    rng.shuffle(drawn)
     assert [line.text for line in read(pdf_of("".join(drawn))).lines] == lines
 
 
@@ -224,12 +224,12 @@ def test_glyphs_that_are_spelled_out_together_are_not_read_again():
 
 @pytest.mark.parametrize("seed", range(6))
 def test_text_at_any_size_angle_and_place_gives_a_sound_result(seed, tmp_path):
-    chance = random.Random(seed)
+    rng = random.Random(seed)
 
     def piece():
-        matrix = " ".join(str(chance.choice([0, 1, -1, 0.5, 0.01, 3])) for _ in range(4))
-        state = f"{chance.choice([0, 0, 1, 3, 7])} Tr {matrix} {chance.randint(-20, 200)} {chance.randint(-20, 100)} cm"
-        return shown(chance.choice([PLAIN, "I", ".", " "]), 0, 0, state, size=chance.choice([0, 0.1, 9, 12, -12, 300]))
+        matrix = " ".join(str(rng.choice([0, 1, -1, 0.5, 0.01, 3])) for _ in range(4))
+        state = f"{rng.choice([0, 0, 1, 3, 7])} Tr {matrix} {rng.randint(-20, 200)} {rng.randint(-20, 100)} cm"
+        return shown(rng.choice([PLAIN, "I", ".", " "]), 0, 0, state, size=rng.choice([0, 0.1, 9, 12, -12, 300]))
 
     data = pdf_of("".join(piece() for _ in range(15)) + shown("anchor", y=5), size=(200, 100))
     (page,) = read_pages(data, None, 1, Settings(), tmp_path)

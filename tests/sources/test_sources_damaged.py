@@ -48,26 +48,26 @@ FILES = {
 ROUNDS = 20
 
 
-def damaged(data, chance):
+def damaged(data, rng):
     data = bytearray(data)
-    at = chance.choice([chance.randrange(min(200, len(data))), chance.randrange(len(data)), -chance.randrange(1, 200)])
-    match chance.randrange(4):
+    at = rng.choice([rng.randrange(min(200, len(data))), rng.randrange(len(data)), -rng.randrange(1, 200)])
+    match rng.randrange(4):
         case 0:
             del data[at:]
         case 1:
-            data[at] = chance.choice([0, 255, data[at] ^ (1 << chance.randrange(8))])
+            data[at] = rng.choice([0, 255, data[at] ^ (1 << rng.randrange(8))])
         case 2:
-            data[at : at + 16] = chance.randbytes(16)
+            data[at : at + 16] = rng.randbytes(16)
         case _:
-            del data[at : at + chance.randrange(1, 64)]
+            del data[at : at + rng.randrange(1, 64)]
     return bytes(data)
 
 
 def read_damaged(name):
-    data, chance, refusals = FILES[name](), random.Random(name), 0
+    data, rng, refusals = FILES[name](), random.Random(name), 0
     for _ in range(ROUNDS):
         try:
-            for scan in scans(damaged(data, chance), max_megapixels=4, luma=chance.random() < 0.5, own_text=True):
+            for scan in scans(damaged(data, rng), max_megapixels=4, luma=rng.random() < 0.5, own_text=True):
                 assert scan.image.dtype == np.uint8 and scan.image.size and scan.image.shape[2:] in ((), (3,))
         except InputError as error:
             assert len(str(error).splitlines()) == 1
@@ -102,10 +102,10 @@ def test_nor_does_a_cut_off_heic():
 
 @pytest.mark.parametrize("seed", range(3))
 def test_damaged_json_results(seed):
-    data, chance, refusals = render(document(), "json"), random.Random(seed), 0
+    data, rng, refusals = render(document(), "json"), random.Random(seed), 0
     for _ in range(100):
         try:
-            loaded = load(damaged(data, chance))
+            loaded = load(damaged(data, rng))
         except InputError:
             refusals += 1
             continue
