@@ -67,6 +67,7 @@ def test_a_model_brings_its_language_model(stored):
     assert tuned("2048 ", "t") > plain("2048 ", "t") + 0.5
 
 
+@pytest.mark.slow
 def test_a_checkpoint_is_carried_on(stored):
     with np.load(stored / "tiny.checkpoint.npz") as saved:
         progress = json.loads(saved["progress"].item())

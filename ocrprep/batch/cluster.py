@@ -61,10 +61,12 @@ def _envoy(version: str) -> Callable[[bytes], bytes | str]:
     """A nested function travels as code, so it also runs where ocrprep is missing, and can say so."""
 
     def run(call: bytes) -> bytes | str:
+        from importlib import import_module
+
         from distributed import get_worker
 
         try:
-            from ocrprep.version import __version__ as found
+            found = import_module("ocrprep").__version__  # the worker's own, of any release
         except ImportError:
             return f"the worker at {get_worker().address} lacks ocrprep: install version {version} there"
         if found != version:

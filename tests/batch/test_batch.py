@@ -264,6 +264,7 @@ def test_standard_output_keeps_the_inputs_order(desk, capfd):
     assert [text[:3] for text in capfd.readouterr().out.split("\f")] == ["boo", "boo", "boo", "", "a 1"]
 
 
+@pytest.mark.slow
 def test_a_full_disk_stops_the_batch_and_the_same_command_carries_on(desk, monkeypatch):
     desk.add("in/a.png", "in/book.tif", "in/c.png")
     desk.run("in", to="whole/")
@@ -358,6 +359,7 @@ def test_rows_of_0_2_0_still_fill_the_summary(desk):
     assert [(row["words"], row["review"]) for row in desk.summary()] == [("3", "")] * 3
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_old", [False, True])
 @pytest.mark.parametrize("output", ["out/", "out/book.txt"])
 def test_some_pages_never_replace_the_whole_book(desk, capsys, output, is_old):
@@ -414,6 +416,7 @@ def test_documents_that_are_passed_over_are_named(desk, capsys):
     assert "DjVu files are not read" in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_a_folder_1200_deep(desk):
     folders = [Path("in" + "/d" * depth) for depth in range(1201)]
     for folder in folders:

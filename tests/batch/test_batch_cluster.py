@@ -48,17 +48,20 @@ def squares(scheduler, time_limit=60):
     return [outcome.value for outcome in outcomes]
 
 
+@pytest.mark.slow
 def test_a_cluster_without_workers_is_reported_and_then_given_up(scheduler, capsys):
     with pytest.raises(SetupError, match="no worker joined"):
         squares(scheduler, time_limit=0.5)
     assert "has no workers: waiting up to 0.5 seconds" in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_the_scheduler_needs_no_ocrprep(scheduler, worker):
     with worker(None):
         assert squares(scheduler) == [4, 9]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("stand_in", "fault"), [(MISSING, "lacks ocrprep"), ("__version__ = '0.1'", "has ocrprep 0.1")]
 )

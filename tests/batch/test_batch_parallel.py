@@ -44,6 +44,7 @@ def test_a_missing_program_ends_the_map_without_waiting_for_other_items():
         list(map_in_workers(obey, ["hang", "missing", "a"], Workers(jobs=2)))
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="workers are forked only on Linux")
 def test_forked_workers_cap_their_threads_and_are_replaced():
     script = f"""

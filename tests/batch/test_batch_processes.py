@@ -53,6 +53,7 @@ def wait_until(condition):
         time.sleep(0.005)
 
 
+@pytest.mark.slow
 def test_a_batch_killed_at_random_moments_ends_with_the_same_bytes(collection, tmp_path):
     rng, whole, kills = random.Random(8), tree(collection / "whole"), 0
     while kills < 6:
@@ -70,6 +71,7 @@ def test_a_batch_killed_at_random_moments_ends_with_the_same_bytes(collection, t
     assert len(calls(tmp_path)) <= PAGES + 4 * kills  # only pages under way were done again
 
 
+@pytest.mark.slow
 def test_a_crash_or_a_hang_costs_one_page_of_a_book(collection, tmp_path, capsys):
     (tmp_path / "book.pdf-2.order").write_text("crash")
     (tmp_path / "book.pdf-3.order").write_text("hang")
@@ -82,6 +84,7 @@ def test_a_crash_or_a_hang_costs_one_page_of_a_book(collection, tmp_path, capsys
     assert "2 done, 2 failed" in closing
 
 
+@pytest.mark.slow
 def test_ctrl_c_stops_cleanly_and_any_number_of_workers_gives_the_same_bytes(collection):
     arguments = ["binarize", "in", "--method", "otsu", "-o"]
     process = subprocess.Popen(
@@ -100,6 +103,7 @@ def test_ctrl_c_stops_cleanly_and_any_number_of_workers_gives_the_same_bytes(col
     assert len(tree(collection / "one")) == PAGES + 1
 
 
+@pytest.mark.slow
 def test_a_dask_cluster_that_loses_a_worker_gives_the_same_bytes(collection, tmp_path):
     distributed = pytest.importorskip("distributed")
     with ExitStack() as stack:

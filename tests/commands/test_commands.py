@@ -87,6 +87,7 @@ def test_a_gpu_that_is_not_there_is_a_clear_error(call, monkeypatch):
     assert "needs an NVIDIA GPU" in messages
 
 
+@pytest.mark.slow
 def test_binarize_gives_the_pixels_of_the_api_and_keeps_the_dpi(call):
     assert call("binarize page.png -o out.png --filter wiener --method sauvola:window=51,k=0.3") == (0, b"", "")
     (scan,) = scans("out.png")
@@ -113,6 +114,7 @@ def test_pages_go_to_numbered_images_or_into_one_tiff(call, tmp_path):
     assert (first.dpi, third.dpi) == (None, (200, 200))
 
 
+@pytest.mark.slow
 def test_standard_input_to_standard_output():
     done = ocrprep("binarize", "-", "--method", "otsu", stdin=KINDS["JPEG"]())
     assert np.abs(load_image(done.stdout) - pixels().astype(int)).mean() < 5
@@ -150,6 +152,7 @@ def test_run_writes_every_format_and_the_stage_images(call, tmp_path):
     assert (row["status"], int(row["words"])) == ("ok", len(TEXT.split()))
 
 
+@pytest.mark.slow
 def test_one_process_on_all_cores_and_two_workers_read_alike(tmp_path):
     for name in ("a.png", "b.jpg"):
         picture().save(tmp_path / name)
@@ -177,6 +180,7 @@ def test_the_reference_names_every_option(call, command):
     assert options <= set(re.findall(r"--[a-z-]+", reference))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("arguments", [["methods"], ["methods", "--help"], ["run", "--help"]])
 @pytest.mark.parametrize("encoding", ["cp1252", "ascii"])
 def test_listings_survive_any_console(arguments, encoding):
@@ -184,6 +188,7 @@ def test_listings_survive_any_console(arguments, encoding):
     assert done.returncode == 0 and b"binarizer" in done.stdout
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("tesseract"), reason="Tesseract is not installed")
 def test_tesseract_takes_a_capitalised_language(tmp_path):
     listing = subprocess.run(["tesseract", "--list-langs"], capture_output=True, text=True, check=True).stdout

@@ -90,6 +90,7 @@ def test_a_missing_or_wrong_scan_is_named(call, tmp_path):
     assert "`ocrprep convert`" in call("run a.json", 1)
 
 
+@pytest.mark.slow
 def test_a_books_pages_go_back_into_its_pdf_which_is_never_overwritten(call, tmp_path):
     texts = ["one", "two", "three"]
     (tmp_path / "book.pdf").write_bytes(scan := pages_file(list(map(picture, texts)), "PDF"))

@@ -247,6 +247,7 @@ def test_an_image_is_refused_with_the_command_that_reads_it():
         load(b"\xff\xd8\xff\xe0")
 
 
+@pytest.mark.slow
 @needs_shared
 def test_publishers_files_keep_their_text_and_kinds_and_give_valid_xml():
     validators = {format: schema(format) for format in ("page", "alto")}

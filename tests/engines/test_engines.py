@@ -51,6 +51,7 @@ def test_lines_drawn_in_xml(tmp_path):
     assert ocrprep.read(path, segmenter="xml").text == document.text
 
 
+@pytest.mark.slow
 def test_debug_saves_each_stage(tmp_path):
     picture().save(tmp_path / "page.png")
     assert command("run", "page.png", "--debug", "stages", cwd=tmp_path).returncode == 0
@@ -58,6 +59,7 @@ def test_debug_saves_each_stage(tmp_path):
     assert names == ["1-gray.png", "2-cleaned.png", "3-flat.png", "4-lines.png", "5-order.png"]
 
 
+@pytest.mark.slow
 @needs_tesseract
 @pytest.mark.parametrize("degrees", [0, 190])
 def test_tesseract_reads_our_lines(degrees):

@@ -56,6 +56,7 @@ def run(tmp_path_factory):
     return home, done
 
 
+@pytest.mark.slow
 def test_the_table_ends_with_a_command_that_reads_as_it_was_scored(run):
     home, done = run
     result = json.loads((home / "r.json").read_text())
@@ -106,6 +107,7 @@ PROBE = """<script>addEventListener("load", () => {
 })</script>"""
 
 
+@pytest.mark.slow
 def test_the_report_in_a_browser(chromium, run, tmp_path):
     path = tmp_path / "alone.html"
     path.write_bytes((run[0] / "r.html").read_bytes() + PROBE.encode())
@@ -125,6 +127,7 @@ def test_the_report_in_a_browser(chromium, run, tmp_path):
     }
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("error")
 def test_a_name_in_any_script_is_plotted_without_a_warning(tmp_path):
     name, theirs = "二値化 <b>", tmp_path / "theirs"
@@ -135,6 +138,7 @@ def test_a_name_in_any_script_is_plotted_without_a_warning(tmp_path):
     assert name in html.fromstring(reports.html(evaluation).decode()).find(".//svg").text_content()
 
 
+@pytest.mark.slow
 def test_with_masks_alone_their_reading_stands_in(tmp_path):
     evaluation = ocrprep.evaluate(collection(tmp_path, texts=False), ["otsu", "flatten+otsu"])
     errors = means(evaluation, "cer")
@@ -142,12 +146,14 @@ def test_with_masks_alone_their_reading_stands_in(tmp_path):
     assert all(b"mask stands in" in b" ".join(write(evaluation).split()) for write in (reports.table, reports.html))
 
 
+@pytest.mark.slow
 def test_with_no_truth_the_ranking_is_a_labelled_estimate(tmp_path):
     evaluation = ocrprep.evaluate(collection(tmp_path, masks=False, texts=False), ["otsu", "flatten+otsu"])
     assert (evaluation.measure, evaluation.standings[-1].method) == ("estimate", "otsu")
     assert all(b"ranking is an estimate" in write(evaluation) for write in (reports.table, reports.html))
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("tesseract"), reason="Tesseract is not installed")
 def test_tesseract_as_the_engine(tmp_path):
     page = collection(tmp_path) / "a.png"
@@ -156,6 +162,7 @@ def test_tesseract_as_the_engine(tmp_path):
     assert evaluation.command.endswith("--engine tesseract --segmenter boxes")
 
 
+@pytest.mark.slow
 def test_each_page_of_a_longer_file_meets_its_own_text(tmp_path):
     (tmp_path / "book.tif").write_bytes(pages_file([Image.fromarray(pixels(text)) for text in TEXTS.values()], "TIFF"))
     (tmp_path / "book.gt.txt").write_text("\f".join(TEXTS.values()) + "\f")
@@ -166,6 +173,7 @@ def test_each_page_of_a_longer_file_meets_its_own_text(tmp_path):
         ocrprep.evaluate(tmp_path, "none")
 
 
+@pytest.mark.slow
 def test_unusable_pages_are_named_and_the_others_still_ranked(tmp_path):
     collection(tmp_path)
     (tmp_path / "empty.png").touch()
@@ -183,6 +191,7 @@ def test_unusable_pages_are_named_and_the_others_still_ranked(tmp_path):
     assert b"Side by side" in reports.html(evaluation)
 
 
+@pytest.mark.slow
 def test_blank_and_tiny_pages_with_empty_truth_have_finite_scores(tmp_path):
     for name, side in (("dot", 1), ("blank", 300)):
         Image.new("L", (side, side), 255).save(tmp_path / f"{name}.png")
@@ -209,6 +218,7 @@ def test_wrong_calls(tmp_path, options, message):
         ocrprep.evaluate(collection(tmp_path, masks=False), "otsu", **options)
 
 
+@pytest.mark.slow
 def test_otsu_has_its_published_f_measure_on_hdibco_2016(shared_data):
     evaluation = ocrprep.evaluate(shared_data / "pixels/hdibco2016", "otsu", engine="none")
     assert round(evaluation.best.means["f_measure"], 1) == 86.6

@@ -261,6 +261,7 @@ def test_a_signature_is_dropped_only_on_request():
     assert b"/ByteRange" not in render(document(), "pdf", source=signed, drop_signatures=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("degrees", "format", "is_noted"), [(4, "PDF", True), (0, "PDF", False), (4, "PNG", False)])
 def test_a_page_that_stays_skewed_is_noted(degrees, format, is_noted):
     done = ocrprep("run", "-", "-f", "pdf", stdin=encoded(turned(degrees)[0], format))

@@ -35,6 +35,7 @@ PROBE = """<script>addEventListener("load", async () => {
 })</script>"""
 
 
+@pytest.mark.slow
 def test_words_and_boxes_are_linked_in_a_browser(chromium, tmp_path):
     hostile, name = "<b>a</b> &amp; </svg><script>", "</title><img src=x>.tif"
     image, sideways = turned(90)

@@ -15,6 +15,7 @@ def test_sizes_follow_the_resolution(scale):
     assert size.stroke == pytest.approx(scale * base.stroke, rel=0.35)
 
 
+@pytest.mark.slow
 def test_shadows_headlines_and_a_large_empty_sheet_do_not_mislead():
     sheet = noisy(np.full((3500, 2500), 220.0))
     sheet[-len(scanned()) :, -scanned().shape[1] :] = scanned()

@@ -12,6 +12,7 @@ from ocrprep.imaging.components import keep_labels, keep_seeded, label_ink
 from ocrprep.runtime import parallel, tiling
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("shape", [*ODD_SHAPES, (23, 37)])
 @pytest.mark.parametrize("window", [3, 4, 9, 33, 1001])
 def test_statistics_equal_those_of_each_clipped_window(shape, window):
@@ -32,6 +33,7 @@ def test_a_mask_chooses_the_pixels_that_count():
     assert np.abs(windows.local_mean(gray, 5, chosen * np.uint8(255)) - expected).max() < 0.501
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("window", [181, 183, 259, 9001])
 def test_sums_do_not_overflow(window):
     """One black pixel on white has the largest sums and the largest differences."""
@@ -51,6 +53,7 @@ def test_running_sums_may_wrap_along_a_wide_page():
     assert np.array_equal(bitmap[:, 100:150], bitmap[:, -150:-100])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["sauvola", "wolf", "bernsen", "gatos", "xiong", "kapur"])
 def test_the_number_of_threads_changes_nothing(name, monkeypatch):
     page = np.tile(scanned(), (3, 2))

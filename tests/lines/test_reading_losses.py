@@ -34,6 +34,7 @@ def table(seed, ruled=False, rows=12, columns=5):
     return image, " ".join(map(" ".join, cells))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("change", [np.asarray, np.invert, np.rot90, lambda page: rotated(page, 200)])
 @pytest.mark.parametrize("notes", ["Printed by the council", PARAGRAPHS[0]])
 def test_small_print_under_large_type(notes, change):
@@ -41,6 +42,7 @@ def test_small_print_under_large_type(notes, change):
     assert text_of(change(page)) == text
 
 
+@pytest.mark.slow
 def test_small_print_on_a_poster_of_a_hundred_megapixels():
     page = sheet((8400, 12000), (300, 300, "The bridge\nis closed\non Monday", 1300), (400, 9000, PARAGRAPHS[0], 33))
     assert text_of(page) == "The bridge is closed on Monday " + PARAGRAPHS[0]
@@ -53,6 +55,7 @@ def test_small_print_up_the_edge_of_a_notice():
     assert text_of(page) == text + " Printed by the council"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("margin", [3, 12, 30])
 @pytest.mark.parametrize("last", [["253", "1,094", "75", "617"], ["Paid", "Owed", "Lost", "Sold"]])
 def test_a_last_column_close_to_the_edge(last, margin):
@@ -106,6 +109,7 @@ def test_bullets_are_kept():
     assert all(len(mark) == 1 and not mark.isalnum() for mark in marks)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("head", [HEAD, wrapped(" ".join(PARAGRAPHS), 70)], ids=["head", "paragraph"])
 @pytest.mark.parametrize(("ruled", "turn"), [(False, 1), (True, -1)])
 def test_a_sideways_table_under_level_text(ruled, turn, head):
@@ -122,6 +126,7 @@ def test_a_sideways_table_keeps_the_page_number_of_its_running_head():
     assert text_of(page) == f"47 {HEAD} {text}"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("degrees", [0, 90, 180, 6])
 def test_a_block_upside_down(degrees):
     slip = "Return slip\nTear along the fold and post it back.\nNo stamp is needed."
@@ -129,6 +134,7 @@ def test_a_block_upside_down(degrees):
     assert text_of(rotated(page, degrees)) == words(f"{BASE} {slip}")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("degrees", [12, -20, 30, -45, 60, -70])
 @pytest.mark.parametrize("note", ["Received by the council in March", "Received in March\nand paid in full"])
 def test_a_note_at_a_slant(note, degrees):
@@ -139,6 +145,7 @@ def test_a_note_at_a_slant(note, degrees):
     assert sorted(found.removeprefix(words(BASE)).split()) == sorted(note.split())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("colour", [(0, 110, 215), (0, 0, 0), (190, 30, 30)])
 @pytest.mark.parametrize(("first", "last"), [(2, 4), (9, 10), (13, 13)])
 def test_white_words_on_colour_within_a_line(first, last, colour):
@@ -157,6 +164,7 @@ def test_outlined_subtitles():
     assert text_of((scene * (1 - outline) + 250 * letters).clip(0, 255).astype(np.uint8)) == words(text)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("period", "degrees"), [(4, 45), (6, 15), (9, 45)])
 def test_a_halftone_has_no_words_and_few_lines_are_tried(period, degrees, monkeypatch):
     tried, read = [], Recogniser.read
@@ -182,6 +190,7 @@ def test_a_page_without_a_screen_is_not_blurred(page):
     assert np.array_equal(descreened(page()), page())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("turn", [0, 1])
 def test_a_line_of_34_000_pixels(turn):
     text = " ".join(PARAGRAPHS * 8)

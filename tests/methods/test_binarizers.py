@@ -18,6 +18,7 @@ ADAPTIVE = [n for n in CLASSICAL if registry.find("binarizer", n).family != "glo
 ROBUST = ["combined", "xiong", "howe", "mrf", "gradient", "symmetry", "fair", "kmeans", "fcm", "ensemble"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", CLASSICAL)
 def test_a_flat_image_is_paper_unless_it_is_black(name):
     for shape in [*ODD_SHAPES, (40, 50)]:
@@ -55,6 +56,7 @@ def test_an_adaptive_method_sees_through_a_shadow(name):
     assert score(binarize(shadowed(), name)) > 70 > 40 > score(binarize(shadowed(), "otsu"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ADAPTIVE)
 def test_defaults_follow_the_size_of_the_text(name):
     for size in (20, 110):
@@ -98,6 +100,7 @@ def test_yinyang_finds_ink_that_differs_only_in_colour():
     assert score(binarize(page, "yinyang")) > 98
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("folder", "otsu"), [("hdibco2016", 86.6), ("dibco2017", 76.5)])
 def test_scores_on_dibco(shared_data, folder, otsu):
     pages = [
@@ -128,6 +131,7 @@ binarize_all((2, 40_000), (8000, 2))
 """
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="limits the address space as Linux does")
 def test_a_long_strip_takes_little_memory():
     """A square window as long as the strip would take gigabytes, inside OpenCV, where only the system can see it."""

@@ -81,7 +81,8 @@ def test_a_method_is_described_and_accepts_its_own_defaults(method):
 
 def test_listing_methods_and_flattening_load_no_heavy_library():
     code = (
-        "import sys, numpy, ocrprep; from ocrprep import registry; [registry.methods(k) for k in registry.KINDS];"
+        "import sys, numpy, ocrprep; from ocrprep.methods import registry;"
+        "[registry.methods(k) for k in registry.KINDS];"
         "ocrprep.binarize(numpy.full((50, 50), 99, 'u1'), 'otsu', filters='flatten');"
         "print({'numba', 'scipy', 'skimage', 'sklearn', 'keras', 'curvelets'} & set(sys.modules))"
     )
@@ -106,7 +107,7 @@ def test_the_manual_has_a_row_for_every_classical_method():
 def test_auto_is_found_without_loading_the_pipeline():
     code = (
         "import sys; from ocrprep.methods.chain import Chain; Chain(binarizer='auto');"
-        "layers = {'pipeline', 'engines', 'layout', 'evaluation', 'sources', 'batch'};"
+        "layers = {'pipeline.stages', 'engines', 'lines', 'evaluation', 'sources', 'batch'};"
         "print([name for name in layers if f'ocrprep.{name}' in sys.modules])"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"

@@ -71,6 +71,7 @@ def test_a_clean_page_is_read_without_an_error():
     assert ocrprep.read(plain_page(TEXT, 28)).text.strip() == TEXT
 
 
+@pytest.mark.slow
 def test_no_kind_of_damage_defeats_the_reading(errors):
     assert {name: each for name, each in errors.items() if each > MOST_ERROR} == {}
 

@@ -114,6 +114,7 @@ BROKEN = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", BROKEN)
 def test_a_broken_encoding_is_read_from_the_pixels(kind):
     data = pdf_of(BODY + shown(PLAIN, y=138, font="M"), mapped_font(BROKEN[kind]))

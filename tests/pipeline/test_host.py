@@ -9,6 +9,7 @@ import subprocess
 import sys
 import warnings
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pillow_heif
 from file_kinds import KINDS
@@ -47,7 +48,8 @@ def read_in_threads():
 
 
 def test_reading_from_several_threads_changes_nothing_process_wide():
-    errors = subprocess.run([sys.executable, __file__], capture_output=True, text=True).stderr.splitlines()
+    command = [sys.executable, "-m", "pipeline.test_host"]
+    errors = subprocess.run(command, cwd=Path(__file__).parents[1], capture_output=True, text=True).stderr.splitlines()
     assert errors[-1].startswith("OSError"), errors  # from the caller's own use of Pillow
     assert "Using code not yet in table" in errors[0]  # which libtiff still reports
 

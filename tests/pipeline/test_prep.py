@@ -44,6 +44,7 @@ CHANGES = {
 }
 
 
+@pytest.mark.slow
 @needs_tesseract
 @pytest.mark.parametrize("change", CHANGES)
 def test_tesseract_reads_the_result(change, monkeypatch):
@@ -51,6 +52,7 @@ def test_tesseract_reads_the_result(change, monkeypatch):
     assert error(pytesseract.image_to_string(ocrprep.prep(CHANGES[change]()))) < 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("change", ["turned", "on a desk", "curled", "bordered"])
 def test_the_result_is_level_and_white_around(change):
     image = np.asarray(ocrprep.prep(CHANGES[change]()))
@@ -60,6 +62,7 @@ def test_the_result_is_level_and_white_around(change):
     assert image[:15].min() == image[:, -15:].min() == 255
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("bitonal", [False, True])
 @pytest.mark.parametrize("notes", ["Printed by the council", PARAGRAPHS[0]])
 def test_small_print_survives(notes, bitonal):
@@ -98,6 +101,7 @@ def test_the_dpi_tag_follows_the_scaling():
     assert inches[1] / result.info["dpi"][0] == pytest.approx(inches[0] / 100, rel=0.02)
 
 
+@pytest.mark.slow
 def test_a_spread_is_split_only_on_request(tmp_path):
     left, right = (wrapped(text, 30) for text in PARAGRAPHS[:2])
     cv2.imwrite(str(tmp_path / "spread.png"), sheet((1200, 500), (70, 70, left, 28), (680, 70, right, 28)))
@@ -114,6 +118,7 @@ def test_a_blank_page_stays_blank(shape):
     assert np.asarray(ocrprep.prep(np.full(shape, 200, np.uint8))).min() == 255
 
 
+@pytest.mark.slow
 @needs_tesseract
 def test_the_ocrmypdf_plugin_cleans_without_moving_anything(tmp_path):
     (tmp_path / "in.pdf").write_bytes(encoded(Image.fromarray(damaged()), "PDF", resolution=200, quality=95))
@@ -130,6 +135,7 @@ def test_the_ocrmypdf_plugin_cleans_without_moving_anything(tmp_path):
     assert text.get_charbox(start)[0] * 200 / 72 == pytest.approx(word.box.left, abs=8)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("method", "least"), [("neural", 85), ("hybrid", 85), ("spline", 70)])
 def test_learned_binarizers_find_the_ink(method, least):
     large = cv2.resize(base(), None, fx=2, fy=2, interpolation=cv2.INTER_CUBIC)

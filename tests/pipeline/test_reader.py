@@ -10,7 +10,7 @@ import pytest
 from samples import TEXT, encoded, page, pages_file, picture, pixels
 
 import ocrprep
-from ocrprep import Reader, UsageError
+from ocrprep import InputError, Reader, UsageError
 from ocrprep.engines.cnn import Recogniser
 from ocrprep.formats import render
 from ocrprep.pipeline.settings import Settings, word_list
@@ -32,12 +32,16 @@ def test_read_and_reader_take_every_setting_by_name():
         ({"binarizer": "sauvolla"}, "did you mean 'sauvola'"),
         ({"engine": 3}, "unknown engine"),
         ({"threads": 0}, "threads must be"),
-        ({"model": "nowhere"}, "not a model folder"),
     ],
 )
 def test_a_wrong_value_is_refused_before_any_page(options, message):
     with pytest.raises(UsageError, match=message):
         Reader(**options)
+
+
+def test_an_unusable_model_is_refused_before_any_page():
+    with pytest.raises(InputError, match="not a model folder"):
+        Reader(model="nowhere")
 
 
 def test_a_binary_file_is_read_whole_and_left_open(tmp_path):
@@ -110,6 +114,7 @@ def test_a_word_list_is_the_same_however_it_was_saved(tmp_path):
     assert word_list(tmp_path / "names.txt") == word_list(["van Gogh", "Zürich"]) == ("Zürich", "van Gogh")
 
 
+@pytest.mark.slow
 def test_hints_reach_the_recogniser_and_an_unknown_language_gets_one_note(run_main, monkeypatch, tmp_path):
     hints, build = [], Recogniser.__init__
 

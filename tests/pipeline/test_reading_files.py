@@ -41,6 +41,7 @@ def test_boxes_are_in_the_inputs_coordinates(degrees):
         assert tuple(found.box) == pytest.approx(tuple(true.box), abs=16)  # half the type size
 
 
+@pytest.mark.slow
 @needs_shared
 @pytest.mark.parametrize("row", EXPECTED, ids=[row["file"] for row in EXPECTED])
 def test_awkward_files_give_their_pages_and_phrase(row, request):

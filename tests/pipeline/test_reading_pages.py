@@ -25,6 +25,7 @@ def tight(gray):
     return gray[top : top + height, left : left + width]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("degrees", [0, 90, 180, 270, 3, -12, 28, -44, 45, 135, 200])
 def test_turned_and_skewed(degrees):
     (page,) = ocrprep.read(rotated(base(), degrees)).pages
@@ -76,12 +77,14 @@ def blank_pages():
     return {"white": np.full((1400, 1000), 255, np.uint8), "noisy": noisy, "specked": specked}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["white", "noisy", "specked"])
 def test_blank(kind):
     assert text_of(blank_pages()[kind]) == ""
     assert (ocrprep.binarize(blank_pages()[kind]) == 0).mean() < (0.002 if kind == "specked" else 1e-9)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_a_photograph_has_no_text(seed):
     assert text_of(photograph((900, 1100), seed)) == ""
@@ -104,6 +107,7 @@ def test_a_strip_of_the_facing_page(side):
     assert text_of(np.hstack(parts)) == words(BASE)
 
 
+@pytest.mark.slow
 def test_a_headline_with_hundred_pixel_strokes():
     page = sheet((3400, 2100), (150, 50, "FIRE", 1150, 30), (150, 1400, BASE, 34, 30))
     assert text_of(page) == "FIRE " + words(BASE)
@@ -120,6 +124,7 @@ def test_a_title_over_columns(count):
     assert text_of(columned(count)) == " ".join(["News from the harbour", *PARAGRAPHS[:count]])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("format", ["txt", "json", "tsv", "hocr", "alto", "page"])
 def test_columns_keep_their_order_in_each_format(format):
     output = render(ocrprep.read(columned(3)), format).decode()
@@ -166,6 +171,7 @@ def test_a_spread():
     assert text_of(page) == words(f"{left} {right}")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("degrees", [0, 180])
 @pytest.mark.parametrize("letter", "TSO")
 def test_a_drop_capital(letter, degrees):
@@ -187,6 +193,7 @@ def test_a_picture_among_the_text():
     assert text_of(page) == " ".join(PARAGRAPHS[:2])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize(
     "defect", [defects.shadow, defects.stain, defects.fading, defects.bleed_through, defects.noise]
@@ -195,6 +202,7 @@ def test_damage(defect, seed):
     assert error(text_of(defects.to_bytes(defect(defects.to_lightness(base()), 17, random.Random(seed))))) < 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("degrees", [0, 8, 90, 180])
 def test_the_classical_chain(degrees):
     options = {"filters": ["wiener"], "binarizer": "combined", "segmenter": "boxes"}
@@ -237,6 +245,7 @@ def test_two_rows_of_small_words_are_no_headline():
     assert [has_tall_marks(straight_line(x, x + 150, 62, 62), page) for x in (15, 250)] == [False, True]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("degrees", [0, 90, 180, 7])
 def test_notes_that_run_up_and_down_the_margins(degrees):
     page = np.pad(base(), [(0, 0), (120, 120)], constant_values=255)

@@ -22,6 +22,7 @@ def below_base(strip):
     return np.vstack([base(), strip])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("script", ["Arabic", "Hebrew", "Devanagari", "Chinese"])
 def test_a_page_in_an_unknown_script_is_marked_and_has_no_words(script):
     page = read(foreign_lines(script, 6, 900))
@@ -29,6 +30,7 @@ def test_a_page_in_an_unknown_script_is_marked_and_has_no_words(script):
     assert review.UNKNOWN_SCRIPT in page.review
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("script", ["Arabic", "Hebrew", "Devanagari", "Chinese"])
 def test_one_line_in_an_unknown_script_is_marked_and_the_rest_is_read(script):
     page = read(below_base(foreign_lines(script, 1, base().shape[1])))
@@ -43,6 +45,7 @@ def test_a_page_too_blurred_to_read_is_marked_and_has_no_words(blur):
     assert page.review
 
 
+@pytest.mark.slow
 def test_a_page_that_is_barely_legible_keeps_its_words_and_is_marked():
     page = read(cv2.GaussianBlur(base(), (0, 0), 3.1))
     assert "harbour" in page.text
@@ -60,6 +63,7 @@ SOUND = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", SOUND)
 def test_a_sound_page_is_not_marked(kind):
     assert read(SOUND[kind]()).review == []

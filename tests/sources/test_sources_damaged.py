@@ -75,6 +75,7 @@ def read_damaged(name):
     return refusals
 
 
+@pytest.mark.slow
 def test_damaged_images(capfd):
     outcomes = list(map_in_workers(read_damaged, list(FILES), Workers(jobs=1, time_limit=60)))
     assert {outcome.item: outcome.error for outcome in outcomes if outcome.error} == {}
@@ -212,6 +213,7 @@ def test_frames_that_are_not_read_are_a_reason_too():
     assert scan.review == ["the file holds several frames, and only one was read"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", [["run"], ["binarize", "-m", "otsu"], ["prep"]])
 def test_every_command_names_a_damaged_page(command):
     done = ocrprep(*command, "-", stdin=STEPPED_OVER["TIFF G3"]())

@@ -55,6 +55,7 @@ def commit(tmp_path):
     return subprocess.run([*git, "rev-parse", "HEAD"], check=True, capture_output=True, text=True).stdout.strip()
 
 
+@pytest.mark.slow
 def test_a_recipe_makes_a_model_and_a_further_stage_extends_it(tmp_path, commit):
     recipe, model = tmp_path / "recipe.toml", tmp_path / "model"
     recipe.write_text(RECIPE.format(commit=commit) + STAGE.format(350))
@@ -102,6 +103,7 @@ def test_the_shipped_recipe_covers_europe_and_vietnam():
     assert set(shapes(letters)) <= set(read_recipe(shipped("recogniser") / "recipe.toml").alphabet)
 
 
+@pytest.mark.slow
 def test_a_grown_network_starts_by_reading_as_its_base_does():
     from ocrprep.training.inheritance import inherit
     from ocrprep.training.networks import line_reader
@@ -114,6 +116,7 @@ def test_a_grown_network_starts_by_reading_as_its_base_does():
         np.testing.assert_allclose(after[:, row][..., [0, 3, 1]], before[:, 0], atol=1e-5)
 
 
+@pytest.mark.slow
 def test_spliced_lines_say_what_their_text_says():
     from pages import error
 

@@ -53,6 +53,7 @@ def harvested(folder):
     return [found for sample in find_samples(folder).samples if (found := harvest(sample, Settings()))]
 
 
+@pytest.mark.slow
 def test_a_tiny_model_is_trained_from_nothing_exported_and_reads(tmp_path):
     model = tmp_path / "model"
     result = ocrprep.train(digit_lines(tmp_path / "lines"), model, from_scratch=True, size="tiny", steps=700, rate=5e-3)
@@ -78,6 +79,7 @@ def test_a_tiny_model_is_trained_from_nothing_exported_and_reads(tmp_path):
     )
 
 
+@pytest.mark.slow
 def test_a_model_of_the_first_release_reads_and_can_be_tuned(tmp_path):
     stored = Path(__file__).parents[1] / "stored" / "digits-model"
     result = ocrprep.train(digit_lines(tmp_path / "lines"), tmp_path / "model", base=stored, steps=5)
@@ -86,12 +88,14 @@ def test_a_model_of_the_first_release_reads_and_can_be_tuned(tmp_path):
         assert ocrprep.read(plain_page("2048 73 951"), model=model).text == "2048 73 951\n"
 
 
+@pytest.mark.slow
 def test_training_on_another_back_end(tmp_path):
     folder, jax = digit_lines(tmp_path / "lines", 14), os.environ | {"KERAS_BACKEND": "jax"}
     assert command("train", folder, "-o", tmp_path / "model", "--steps", "1", env=jax).returncode == 0
     assert ocrprep.read(plain_page("2048 73 951"), model=tmp_path / "model").text == "2048 73 951\n"
 
 
+@pytest.mark.slow
 def test_fine_tuning_adds_characters_resumes_and_spares_the_old_model(tmp_path):
     for index, text in enumerate(PARAGRAPHS):
         text = wrapped(text)
@@ -114,6 +118,7 @@ def test_fine_tuning_adds_characters_resumes_and_spares_the_old_model(tmp_path):
     assert "ƕ" in ocrprep.read(base(), model=model).text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("task", "use"),
     [
