@@ -69,6 +69,12 @@ class Word:
     id: str = ""
     corrected: bool = False  # a person changed or confirmed it
 
+    def __setattr__(self, name: str, value: object) -> None:
+        """Giving a word another text corrects it."""
+        if name == "text" and self.__dict__.get(name, value) != value:
+            self.corrected = True
+        super().__setattr__(name, value)
+
     @property
     def box(self) -> Box:
         return Box.around(self.polygon)
