@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from ocrprep.arrays import Array, Gray
-from ocrprep.engines.decoding import QUICK, THOROUGH, Decoder, best_path
+from ocrprep.engines.decoding import QUICK, SLIGHT, THOROUGH, Decoder, Effort, best_path
 from ocrprep.engines.language import language_of
 from ocrprep.engines.network import LineNetwork
 from ocrprep.engines.spelling import OwnWords, Spelling
@@ -24,6 +24,7 @@ from ocrprep.text.scripts import spelled
 
 _HARD = 0.96  # a line whose characters get less confidence, such as handwriting, is doubtful throughout
 _NO_TEXT = 0.4  # and one with less than this is not worth a second reading
+_SEARCHED = (0.62, 0.95)  # between these, a line is searched thoroughly
 _HEIGHTS = (0.86, 1.15)  # at which a hard line is read again
 _LONE = 1.6  # a line no longer than this many sizes is one character, or two
 _LANGUAGE_WEIGHT = (0.38, 0.7)  # on a clear line, and at most
@@ -121,7 +122,7 @@ class Recogniser:
         hard = _NO_TEXT < confidence < _HARD
         once = not self._augment or line.length < _LONE * line.size
         weight = 0 if once else min(_LANGUAGE_WEIGHT[0] + 1 - confidence, _LANGUAGE_WEIGHT[1])
-        decoder = replace(decoder, weight=weight, effort=THOROUGH if hard and not once else QUICK)
+        decoder = replace(decoder, weight=weight, effort=_effort(confidence) if not once else QUICK)
         words = _words(self._averaged(gray, scored) if hard and not once else scored, decoder, style)
         if confidence >= _HARD and not once:
             words = self._with_doubts_read_larger(gray, scored, words, decoder, style)
@@ -178,6 +179,11 @@ class Recogniser:
         if line.length < _LONE * line.size and not drop_capital:
             probabilities = _weighted(probabilities, self._lone_prior)
         return _Scored(line, shape, ink, probabilities, inverted)
+
+
+def _effort(confidence: float) -> Effort:
+    """A wide search pays on handwriting. A clear line does not need it, and on what is no text it is wasted."""
+    return SLIGHT if confidence < _SEARCHED[0] else THOROUGH if confidence < _SEARCHED[1] else QUICK
 
 
 def _words(scored: _Scored, decoder: Decoder, style: PageStyle) -> list[ReadWord]:

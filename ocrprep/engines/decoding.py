@@ -27,7 +27,7 @@ class Effort(NamedTuple):
     least: float  # the probability in one frame from which a character is tried
 
 
-QUICK, THOROUGH = Effort(6, 2e-3, 0.01), Effort(12, 1e-3, 0.003)
+SLIGHT, QUICK, THOROUGH = Effort(2, 0.05, 0.08), Effort(6, 3e-3, 0.01), Effort(20, 4e-4, 0.0015)
 
 
 class Decoded(NamedTuple):
@@ -68,7 +68,9 @@ class Decoder:
         empty = spaces + probabilities[:, 0]
         nearby = np.convolve(spaces, [1, 1, 1], "same")[: len(spaces)]  # a space may be spread over some frames
         cuts = np.flatnonzero((spaces > 0.3) & (nearby > _SURE) & (empty > 0.9)).tolist()
-        parted, mass = [*np.minimum(nearby, 1).tolist(), 1.0], np.bincount(frames, tried, len(spaces)).tolist()
+        parted = [*np.minimum(nearby, 1).tolist(), 1.0]
+        is_bare = np.bincount(frames[codes > 0], minlength=len(spaces)) == 0
+        bare = np.where(is_bare, np.minimum(empty, 1), 1).tolist()
         words: list[Decoded] = []
         for before, after in pairwise([-1, *cuts, len(spaces)]):
             if span := _trimmed(options, before + 1, after):
@@ -76,8 +78,8 @@ class Decoder:
                 plain = _plain(options, span)
                 found = plain or self._search(options, span, previous, after == len(spaces))
                 # A word is right only if the spaces around it are, and no faint mark was passed over.
-                skipped = (f for f in range(before + 1, after) if f not in span or (plain and _is_blank(options[f])))
-                around = parted[before] * parted[after] * math.prod(max(mass[f], min(empty[f], 1)) for f in skipped)
+                skipped = bare[before + 1 : after] if plain else bare[before + 1 : span.start] + bare[span.stop : after]
+                around = parted[before] * parted[after] * math.prod(skipped)
                 words += [word._replace(probability=min(word.probability * float(around), 1)) for word in found]
         return words
 

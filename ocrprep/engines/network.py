@@ -11,7 +11,7 @@ from ocrprep.runtime.model_folder import DEEP_GRAPH, GRAPH
 from ocrprep.runtime.sessions import open_session
 
 _NARROWEST = 96  # columns; in training, paper follows every shorter line
-_CLEAR = 0.03  # the most doubt that the first blocks may leave in any frame
+_CLEAR = 0.15  # the most doubt that the first blocks may leave in any frame
 
 
 class LineNetwork:

@@ -10,7 +10,7 @@ from ocrprep.engines.decoding import Decoded
 from ocrprep.lines.reading import ReadWord
 from ocrprep.lines.textline import FRAME, StripShape, TextLine
 
-DOUBTFUL = 0.85
+DOUBTFUL = 0.7  # a word with less confidence is read again
 
 
 def placed(words: list[Decoded], line: TextLine, ink: Array, shape: StripShape) -> list[ReadWord]:

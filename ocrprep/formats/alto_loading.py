@@ -113,7 +113,8 @@ def _line(element: Element, is_ours: bool) -> Line:
     hyphen = element.find("{*}HYP")
     if hyphen is not None and words and not words[-1].text.endswith(HYPHENS):
         # Some programs write a soft hyphen here, or its number.
-        words[-1].text += hyphen.get("CONTENT") if hyphen.get("CONTENT") in HYPHENS else "-"
+        mark = hyphen.get("CONTENT") if hyphen.get("CONTENT") in HYPHENS else "-"
+        words[-1] = replace(words[-1], text=words[-1].text + mark)
     polygon = _outline(element)
     line = line_of(words, polygon, _baseline(element.get("BASELINE", "").strip(), polygon), is_ours)
     return replace(line, id=element.get("ID", ""), corrected=_is_corrected(element))

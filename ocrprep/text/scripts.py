@@ -29,6 +29,7 @@ _BY_LANGUAGE = {"ron": str.maketrans("şŞ", "șȘ"), "isl": str.maketrans("Đ",
 _EVERYWHERE = str.maketrans("ţŢ", "țȚ")
 _LETTERS = re.compile(rf"(?:[^\W\d_⁰¹²³⁴-⁹¼-¾⅐-⅞]|[{chr(0x300)}-{chr(0x36F)}])+")
 _ROMAN_NUMERAL = re.compile("[IVXLCM]{2,}")
+_NEIGHBOURS, _USUAL_VOTE = 6, 0.2  # words to each side that vote, by 1 / distance; and the page's own vote
 _UNIT = re.compile("μ[a-np-zA-Z]{1,3}|[kM]Ω")
 
 
@@ -48,17 +49,22 @@ def possible_scripts(letters: str) -> tuple[str, ...]:
     """The scripts that can write the most of a run of shapes."""
     if _ROMAN_NUMERAL.fullmatch(letters) or _UNIT.fullmatch(letters):
         return SCRIPTS[:1]
-    votes = Counter(script for shape in letters for script in _scripts_of(shape))
-    return tuple(script for script in SCRIPTS if votes[script] == max(votes.values(), default=0))
+    found = [script for shape in letters for script in _scripts_of(shape)]
+    votes = list(map(found.count, SCRIPTS))
+    return tuple(script for script, count in zip(SCRIPTS, votes, strict=True) if count == max(votes))
 
 
 def count_scripts(texts: Iterable[str]) -> Counter[str]:
     """How many letters stand in words that only one script can write."""
     counts: Counter[str] = Counter()
     for letters in _LETTERS.findall(" ".join(texts)):
-        if len(found := possible_scripts(letters)) == 1 and not _ROMAN_NUMERAL.fullmatch(letters):
-            counts[found[0]] += len(letters)
+        if _shows_script(letters):
+            counts[possible_scripts(letters)[0]] += len(letters)
     return counts
+
+
+def _shows_script(letters: str) -> bool:
+    return len(possible_scripts(letters)) == 1 and not _ROMAN_NUMERAL.fullmatch(letters)
 
 
 def spelled(text: str, usual: str = "LATIN", languages: Collection[str] = ()) -> str:
@@ -67,14 +73,17 @@ def spelled(text: str, usual: str = "LATIN", languages: Collection[str] = ()) ->
         return text
     text = unicodedata.normalize("NFD", text)
     runs = _LETTERS.findall(text)
+    possible = list(map(possible_scripts, runs))
     # One letter, as in a formula, says nothing about the words beside it.
-    clear = [count_scripts([run]) if len(run) > 1 else Counter() for run in runs]
+    clear = [(at, possible[at][0]) for at, run in enumerate(runs) if len(run) > 1 and _shows_script(run)]
 
     def script(place: int) -> str:
-        votes = Counter({usual: 0.2})
-        for other in range(max(0, place - 6), min(len(runs), place + 7)):
-            votes.update(dict.fromkeys(clear[other], 1 / max(abs(other - place), 1)))
-        return max(possible_scripts(runs[place]), key=votes.__getitem__)
+        if len(possible[place]) == 1:
+            return possible[place][0]
+        votes = dict.fromkeys(SCRIPTS, 0.0) | {usual: _USUAL_VOTE}
+        for at, shown in clear:
+            votes[shown] += 1 / abs(at - place) if abs(at - place) <= _NEIGHBOURS else 0
+        return max(possible[place], key=votes.__getitem__)
 
     own = (run.translate(_OWN[script(place)]) for place, run in enumerate(runs))
     text = unicodedata.normalize("NFC", _LETTERS.sub(lambda _: next(own), text)).translate(_EVERYWHERE)
