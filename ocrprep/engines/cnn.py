@@ -25,9 +25,15 @@ from ocrprep.text.scripts import spelled
 _HARD = 0.96  # a line whose characters get less confidence, such as handwriting, is doubtful throughout
 _NO_TEXT = 0.4  # and one with less than this is not worth a second reading
 _SEARCHED = (0.62, 0.95)  # between these, a line is searched thoroughly
+_PLAINLY_READ = 0.98  # a crowded line that reads this well needs no stretching
+_CROWDED = 1.7  # letters to a size, from which on they have too few frames
+_LEGIBLE = 0.6  # less confident lines say nothing about a page's style
+_HEADLINE = 1.5  # times the usual size: a lone letter this large is a drop capital
 _HEIGHTS = (0.86, 1.15)  # at which a hard line is read again
 _LONE = 1.6  # a line no longer than this many sizes is one character, or two
 _LANGUAGE_WEIGHT = (0.38, 0.7)  # on a clear line, and at most
+_UPRIGHT = 0.03  # with less doubt, lines are not tried from their other end
+_TURNED = (0.7, 0.01)  # the doubt from that end must be below this share, less this much, so that a tie turns nothing
 _STYLE_LINES = 40  # from which a page's style is settled
 
 
@@ -55,7 +61,7 @@ class _Scored:
     @property
     def is_crowded(self) -> bool:
         """Condensed type leaves too few frames for each letter."""
-        return len(self._peaks) * self.line.size > 1.7 * self.line.length or looks_condensed(self.ink, self.shape)
+        return len(self._peaks) * self.line.size > _CROWDED * self.line.length or looks_condensed(self.ink, self.shape)
 
     @property
     def sure_characters(self) -> float:
@@ -87,7 +93,7 @@ class Recogniser:
 
     def read(self, gray: Gray, lines: Sequence[TextLine]) -> list[Reading]:
         """The lines of one call share a style, so give a page's lines together."""
-        large = 1.5 * usual_size(lines) if lines else 0
+        large = _HEADLINE * usual_size(lines) if lines else 0
 
         def scored(line: TextLine) -> _Scored:
             return self._either_way(gray, line, drop_capital=line.size > large and line.length < _LONE * line.size)
@@ -95,7 +101,9 @@ class Recogniser:
         sample = lines[:: len(lines) // _STYLE_LINES + 1]
         first = dict(zip(sample, map_in_threads(scored, sample), strict=True))
         texts = [
-            best_path(each.probabilities, self.alphabet) for each in first.values() if each.character_confidence > 0.6
+            best_path(each.probabilities, self.alphabet)
+            for each in first.values()
+            if each.character_confidence > _LEGIBLE
         ]
         style = page_style(texts, self.alphabet, self._hints)
         decoder = Decoder(self.alphabet, Spelling(self._cost, style.language_shares, self._own_words))
@@ -106,8 +114,8 @@ class Recogniser:
     def is_backwards(self, gray: Gray, lines: Sequence[TextLine]) -> bool:
         longest = sorted(lines, key=lambda line: -line.length / line.size)[: max(6, len(lines) // 2)]
         sample = [line.part(0, min(line.length, 20 * line.size)) for line in longest[:: len(longest) // 6 or 1][:6]]
-        forwards = self._doubt(gray, sample)
-        return forwards > 0.03 and self._doubt(gray, [line.reversed() for line in sample]) < 0.7 * forwards - 0.01
+        forwards, backwards = self._doubt(gray, sample), [line.reversed() for line in sample]
+        return forwards > _UPRIGHT and self._doubt(gray, backwards) < _TURNED[0] * forwards - _TURNED[1]
 
     def _doubt(self, gray: Gray, lines: Sequence[TextLine]) -> float:
         confidences = map_in_threads(lambda line: self._either_way(gray, line).character_confidence, lines)
@@ -115,7 +123,7 @@ class Recogniser:
 
     def _read_line(self, gray: Gray, scored: _Scored, decoder: Decoder, style: PageStyle) -> Reading:
         line = scored.line
-        if scored.character_confidence < 0.98 and scored.is_crowded:
+        if scored.character_confidence < _PLAINLY_READ and scored.is_crowded:
             wider = self._again(gray, line, replace(self.shape, stretch=1.5 * self.shape.stretch), scored.inverted)
             scored = max(scored, wider, key=lambda each: each.sure_characters)
         confidence = scored.character_confidence

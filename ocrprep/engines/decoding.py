@@ -13,6 +13,8 @@ from ocrprep.engines.language import ORDER
 from ocrprep.engines.spelling import Spelling
 
 _SURE = 0.95  # a word or a space at least this probable is taken as it comes
+_CUT = (0.3, 0.9)  # words are parted at a frame with this much space, and this much space or blank
+_BEGUN = 0.9  # a letter has begun once it is less likely than this to have been missed
 _CAPITAL = 0.5  # the prior of a capital in the middle of a sentence
 
 # A spelling in the beam is a list, for speed: its probability on paths that end in a blank and in its last
@@ -67,7 +69,7 @@ class Decoder:
         spaces = probabilities[:, characters.index(" ")]
         empty = spaces + probabilities[:, 0]
         nearby = np.convolve(spaces, [1, 1, 1], "same")[: len(spaces)]  # a space may be spread over some frames
-        cuts = np.flatnonzero((spaces > 0.3) & (nearby > _SURE) & (empty > 0.9)).tolist()
+        cuts = np.flatnonzero((spaces > _CUT[0]) & (nearby > _SURE) & (empty > _CUT[1])).tolist()
         parted = [*np.minimum(nearby, 1).tolist(), 1.0]
         is_bare = np.bincount(frames[codes > 0], minlength=len(spaces)) == 0
         bare = np.where(is_bare, np.minimum(empty, 1), 1).tolist()
@@ -163,7 +165,9 @@ def _plain(options: list[Choices], span: range) -> list[Decoded]:
         character = max((choice for choice in options[index] if choice[0]), key=lambda c: c[1], default=(" ", 0))[0]
         start, missed, last = index, 1.0, 1.0
         while index < span.stop and (own := (frame := dict(options[index])).get(character, 0)):
-            if own > last and missed < 0.9 and last < _SURE and index > start + 1:  # it dipped: perhaps a double letter
+            if (
+                own > last and missed < _BEGUN and last < _SURE and index > start + 1
+            ):  # it dipped: perhaps a double letter
                 return []
             last = own
             missed *= 1 - own / (own + frame.get("", 0))

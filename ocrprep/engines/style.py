@@ -11,6 +11,7 @@ from ocrprep.engines.lexicon import main_languages, shipped_lexicon
 from ocrprep.text.scripts import count_scripts, possible_scripts
 
 _ABSENT_SCRIPT = 0.2  # the prior of a letter of a script that the page has not shown
+_SHOWN = 0.01  # a script with a smaller share of the letters may be a misreading
 _USUAL_LONG_S = 0.3  # its share of the s inside words, from which on it is no surprise
 
 
@@ -28,7 +29,7 @@ class PageStyle:
 def page_style(texts: Sequence[str], alphabet: str, hints: Sequence[str] = ()) -> PageStyle:
     """From a first reading of some of the page's lines."""
     scripts, text = count_scripts(texts), " ".join(texts)
-    shown = {script for script, letters in scripts.items() if letters > 0.01 * scripts.total()}
+    shown = {script for script, letters in scripts.items() if letters > _SHOWN * scripts.total()}
     prior = np.ones(len(alphabet) + 1, np.float32)
     if shown:
         prior[1:] = [1 if shown.intersection(possible_scripts(shape)) else _ABSENT_SCRIPT for shape in alphabet]

@@ -17,6 +17,7 @@ from ocrprep.lines.reading import Reading, ReadWord
 from ocrprep.lines.textline import StripShape, TextLine
 
 _SHAPE = StripShape(height=56, body=24, middle=30, stretch=1, margin=14)
+_OWN_ROWS = (18, 42)  # ink from the strip's edge that stays outside these rows is a neighbouring line's
 _PITCH, _LINES_A_CALL = 84, 300  # Tesseract refuses images over 32,767 pixels high
 
 
@@ -58,7 +59,7 @@ def _own_ink(strip: Gray) -> Gray:
     strip = cv2.convertScaleAbs(strip, alpha=255 / max(float(np.percentile(strip, 70)), 1))
     _, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.threshold(strip, 0, 1, cv2.THRESH_OTSU | 1)[1])
     top, bottom = stats[:, 1], stats[:, 1] + stats[:, 3]
-    foreign = ((top == 0) & (bottom < 18)) | ((bottom == len(strip)) & (top > 42))
+    foreign = ((top == 0) & (bottom < _OWN_ROWS[0])) | ((bottom == len(strip)) & (top > _OWN_ROWS[1]))
     strip[cv2.dilate(foreign[labels].view(np.uint8), np.ones((3, 3), np.uint8)) > 0] = 255
     return strip
 

@@ -1,5 +1,6 @@
 """Blocks and reading order: columns in turn, tables and receipts row by row."""
 
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -49,12 +50,13 @@ def _rows(pieces: list[Piece]) -> list[list[Piece]]:
         else:
             rows.append([piece])
     for initial, first in initials.items():
-        word, rest = initial.reading.words.pop(), first.reading.words[0]
-        first.reading.words[0] = rest._replace(
+        (word,), (rest, *others) = initial.reading.words, first.reading.words
+        whole = rest._replace(
             text=word.text.upper() + rest.text,
             start=rest.start - (first.left - initial.left),
             confidence=word.confidence * rest.confidence,
         )
+        first.reading = replace(first.reading, words=[whole, *others])
     middle = float(np.median([(piece.left + piece.right) / 2 for piece in pieces]))
     return sorted(rows, key=lambda row: max(row, key=lambda piece: piece.width).y_at(middle))
 

@@ -102,3 +102,11 @@ def test_a_doubtful_bracket_that_closes_a_block_is_kept_and_a_stray_one_is_not()
 )
 def test_a_row_of_leader_dots_becomes_three(read, kept):
     assert without_clutter([reading(read, 0, 20)], np.full((40, 300), 255, np.uint8))[0].text == kept
+
+
+def test_ordering_leaves_the_readings_as_they_were():
+    initial = Reading(straight_line(0, 30, 12, 30), [ReadWord("T", 0, 30, 1.0)])
+    readings = [initial, reading("he body begins here", 36, 0), reading(BODY, 36, 25), reading(BODY, 0, 50)]
+    texts = [each.text for each in readings]
+    assert rows(readings) == rows(readings) == ["The body begins here", BODY, BODY]
+    assert [each.text for each in readings] == texts
