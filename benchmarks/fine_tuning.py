@@ -1,7 +1,8 @@
-"""Fine-tuning on one hand: python benchmarks/fine_tuning.py FOLDER xml|text MINUTES
+"""Fine-tuning on one hand: python benchmarks/fine_tuning.py FOLDER xml|text MINUTES MODEL
 
 The first pages, up to about 200 lines, are given to `train`, with their XML or with one .gt.txt each. The rest are
-read before and after, along those lines in their XML that are transcribed.
+read before and after, along those lines in their XML that are transcribed. The model stays in the folder MODEL,
+to be scored on other kinds of page.
 """
 
 import shutil
@@ -26,19 +27,18 @@ def error(pages: list[tuple[Path, Path]], model: Path | None) -> float:
     for image, path in pages:
         gray, layout = load_image(image, luma=True), read_layout(path)
         lines = [line for region in drawn_lines(gray, layout) for line in region]
-        for truth, line in zip(layout.lines, lines, strict=True):
-            if truth.text and line:
-                truths.append(truth.text)
-                readings.append(Recogniser(model).read(gray, [line])[0].text)
+        pairs = [(truth.text, line) for truth, line in zip(layout.lines, lines, strict=True) if truth.text and line]
+        truths += [text for text, _ in pairs]
+        readings += [reading.text for reading in Recogniser(model).read(gray, [line for _, line in pairs])]
     return character_error_rate("\n".join(truths), "\n".join(readings), "typography")
 
 
-def main(folder: Path, form: str, minutes: float) -> None:
+def main(folder: Path, form: str, minutes: float, model: Path) -> None:
     pages = [(sample.image, sample.layout) for sample in find_samples(folder).samples if sample.layout]
     lines = np.cumsum([read_text(layout).count("\n") + 1 for _, layout in pages])
     count = int(np.abs(lines - 200).argmin()) + 1
     with tempfile.TemporaryDirectory() as scratch:
-        given, model = Path(scratch, "given"), Path(scratch, "model")
+        given = Path(scratch, "given")
         given.mkdir()
         for image, layout in pages[:count]:
             shutil.copy(image, given)
@@ -52,4 +52,4 @@ def main(folder: Path, form: str, minutes: float) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), sys.argv[2], float(sys.argv[3]))
+    main(Path(sys.argv[1]), sys.argv[2], float(sys.argv[3]), Path(sys.argv[4]))

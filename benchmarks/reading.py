@@ -1,6 +1,8 @@
 """What confidence means, and what each stage costs: python benchmarks/reading.py confidence|stages FOLDER..."""
 
+import re
 import sys
+import zlib
 from collections.abc import Callable
 from itertools import pairwise
 from pathlib import Path
@@ -17,14 +19,19 @@ from ocrprep.runtime.threads import limit_threads
 from ocrprep.text.folding import folded
 
 BANDS = (0, 0.5, 0.8, 0.95, 1.01)
+MARKED_DIGIT = re.compile(r"(?:(?<=\d)[.,]|(?<![\w.])[-+±.]|=)\d%?|\d%")
 
 
 def plain(text: str) -> str:
-    return "".join(filter(str.isalnum, folded(text, "typography").lower()))
+    """Letters and digits. A digit with a decimal point, a sign or a percentage is one character of its own."""
+    fused = MARKED_DIGIT.sub(
+        lambda digit: chr(0x4E00 + zlib.crc32(digit[0].encode()) % 0x5000), folded(text, "typography")
+    )
+    return "".join(filter(str.isalnum, fused.lower()))
 
 
 def judged_words(sample: Sample) -> list[tuple[float, bool]]:
-    """Each word's confidence, and whether its letters and digits all match the transcription's at that place."""
+    """Each word's confidence, and whether its characters all match the transcription's at that place."""
     assert sample.text
     words = [word for word in ocrprep.read(sample.image).pages[0].words if plain(word.text)]
     found, truth = "".join(plain(word.text) for word in words), plain(read_text(sample.text))
@@ -36,10 +43,10 @@ def judged_words(sample: Sample) -> list[tuple[float, bool]]:
 
 
 def confidence(samples: list[Sample]) -> None:
-    chances, right = np.array([word for sample in samples for word in judged_words(sample)]).T
+    confidences, right = np.array([word for sample in samples for word in judged_words(sample)]).T
     print("| Confidence | Share of words | Right |\n|---|--:|--:|")
     for low, high in pairwise(BANDS):
-        band = (chances >= low) & (chances < high)
+        band = (confidences >= low) & (confidences < high)
         print(f"| {low} to {min(high, 1)} | {band.mean():.1%} | {right[band].mean():.1%} |")
 
 
