@@ -19,6 +19,9 @@ _FEWEST_EDGES = 0.3  # of a band's pixels
 _CLEARANCE = 0.3  # of that density: above and below a line there are only the ends of tall letters
 FINER = 0.4  # text below this share of a line's size is not part of that line
 _ASKEW = 4  # degrees, beyond which the page is levelled first
+_LOWEST_LEVEL = 3 * _THICKEST  # pixels: a smaller level of the pyramid has no room for a band and the paper around it
+_THICKEST_SLANTED = 1.3 * _THICKEST  # pixels; a thicker slanted run is left to the next level
+_LEAST_ASPECT = 2.5  # width over height of a level band's box; a squatter run is a blot, or not level
 
 
 def unread_bands(gray: Gray, readings: Sequence[Reading]) -> list[TextLine]:
@@ -34,7 +37,7 @@ def unread_bands(gray: Gray, readings: Sequence[Reading]) -> list[TextLine]:
         cv2.fillPoly(free, [(transformed(line.outline(above, below), to_view) / scale + 0.5).astype(np.int32)], [0])
 
     bands, scale = [], 1
-    while min(view.image.shape) >= 3 * _THICKEST:
+    while min(view.image.shape) >= _LOWEST_LEVEL:
         while waiting and _THICKEST * scale > FINER * waiting[-1].line.size * zoom:
             cover(waiting.pop().line, 0.95, 0.85)
         for reading in waiting if scale == 1 else []:
@@ -66,7 +69,7 @@ def _slanted_bands(edges: Array) -> Iterator[TextLine]:
         (x, y), sides, degrees = cv2.minAreaRect(contour)
         length, degrees = max((sides[0], degrees), (sides[1], degrees + 90))
         thickness = 3 - area / max(length, 1)  # with what the erosion took
-        is_band = _THINNEST < thickness < 1.3 * _THICKEST and length > 2 * _SHORTEST * thickness
+        is_band = _THINNEST < thickness < _THICKEST_SLANTED and length > 2 * _SHORTEST * thickness
         if is_band and min(sides) < 2 * thickness and _ASKEW < degrees % 90 < 90 - _ASKEW:
             half = length / 2 * np.array([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))])
             yield TextLine(np.array([-half, half]) + np.array([x, y]), thickness)
@@ -80,7 +83,7 @@ def _bands(edges: Array, free: Array) -> Iterator[TextLine]:
         left, top, width, height = cv2.boundingRect(contour)
         area = cv2.contourArea(contour) + width
         thickness = area / width
-        if not _THINNEST <= thickness <= _THICKEST or width < max(_SHORTEST * thickness, 2.5 * height):
+        if not _THINNEST <= thickness <= _THICKEST or width < max(_SHORTEST * thickness, _LEAST_ASPECT * height):
             continue
         rows, rim = edges[:, left : left + width], round(0.5 * thickness)
         inside = cv2.countNonZero(rows[top : top + height]) / area

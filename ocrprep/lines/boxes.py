@@ -14,28 +14,38 @@ from ocrprep.lines.textline import TextLine
 _HEIGHT = 16  # the page is scaled so that its usual letters are this high
 # Letters of these heights, in usual heights, are joined in turn; each round takes what earlier ones left.
 _ROUNDS = ((0.6, 2.4), (1.8, 6), (4.5, 20), (0.35, 0.9))
+_INK_LEVEL = 150  # of 255; above the middle, so that thin strokes which scaling has turned grey stay whole
+_RULE_ASPECT = 14  # long side over short: a component as slender is a rule, and no letter
+_LEAST_FILL = 0.06  # of a component's box; a frame or a table's grid fills less
+_USUAL_HEIGHTS = (0.75, 1.8)  # usual heights: a row of such letters is body text, of which one letter makes a line
+_FEWEST_LETTERS, _FEWEST_TINY_LETTERS = 3, 6  # in a row of another height, which may be specks or bits of a picture
+_TINY = 0.5  # usual heights: a round that starts no higher takes in specks too
+_WORD_WIDTH = 4  # heights: so wide a row is a word even with few components, for its letters may touch
+_MOSTLY_TAKEN = 0.5  # of a row's letters; with so many on earlier lines, it would be found twice
 
 
 def box_lines(bitmap: Bitmap) -> list[TextLine]:
     zoom = min(_HEIGHT / text_height(bitmap), 2)
     view = View(bitmap).scaled(zoom)
     view = view.turned(skew_angle(view.image, limit=90)).padded(_HEIGHT)
-    _, _, stats, _ = cv2.connectedComponentsWithStats((view.image < 150).view(np.uint8), connectivity=8)
+    _, _, stats, _ = cv2.connectedComponentsWithStats((view.image < _INK_LEVEL).view(np.uint8), connectivity=8)
     widths, heights, areas = stats[1:, 2:].T
-    boxes: Array = stats[1:][(widths < 14 * heights) & (heights < 14 * widths) & (areas > 0.06 * widths * heights), :4]
+    compact = (widths < _RULE_ASPECT * heights) & (heights < _RULE_ASPECT * widths)
+    boxes: Array = stats[1:][compact & (areas > _LEAST_FILL * widths * heights), :4]
     taken = np.zeros(view.image.shape, np.uint8)
     lines = []
     for lowest, highest in _ROUNDS:
         free = taken[boxes[:, 1] + boxes[:, 3] // 2, boxes[:, 0] + boxes[:, 2] // 2] == 0
         sized = (boxes[:, 3] >= lowest * _HEIGHT) & (boxes[:, 3] <= highest * _HEIGHT)
         for row in _rows(boxes[free & sized], taken.shape):
-            usual = 0.75 * _HEIGHT < np.median(row[:, 3]) < 1.8 * _HEIGHT
-            if len(row) < (1 if usual else 3 if lowest > 0.5 else 6) and row[:, 2].sum() < 4 * row[:, 3].max():
+            usual = _USUAL_HEIGHTS[0] * _HEIGHT < np.median(row[:, 3]) < _USUAL_HEIGHTS[1] * _HEIGHT
+            fewest = 1 if usual else _FEWEST_LETTERS if lowest > _TINY else _FEWEST_TINY_LETTERS
+            if len(row) < fewest and row[:, 2].sum() < _WORD_WIDTH * row[:, 3].max():
                 continue
-            if lowest < 1 < np.median(row[:, 3]) / (1.8 * _HEIGHT):
+            if lowest < 1 < np.median(row[:, 3]) / (_USUAL_HEIGHTS[1] * _HEIGHT):
                 continue
             outline = _outline(row)
-            if taken[row[:, 1] + row[:, 3] // 2, row[:, 0]].mean() < 0.5 and (
+            if taken[row[:, 1] + row[:, 3] // 2, row[:, 0]].mean() < _MOSTLY_TAKEN and (
                 line := line_in_outline(view.image, outline.tolist(), [])
             ):
                 lines.append(line.part(-0.1 * line.size, line.length + 0.3 * line.size))  # a stop is too small to join

@@ -14,6 +14,9 @@ _FEWEST_CELLS = 12  # that make a page worth searching
 _SIZE = 10  # pixels to which the cells' text is scaled
 _HEIGHTS = (0.65, 1.7)  # of a cell's ink, in sizes
 _IN_LINE = 0.5  # sizes by which the cells of a row or a column may be out of line
+_FAINTEST_MARK = 0.4  # of the cells' depth of ink; anything fainter is taken for grain or show-through
+_SPECK_WIDTH = 2  # pixels, as scaled: a mark no wider is a speck, or what is left of a rule
+_CHANCE_COLUMN = 2  # marks in line, itself included: a column takes more, since two may line up by chance
 
 
 def missed_cells(gray: Gray, kept: list[Reading]) -> list[TextLine]:
@@ -31,7 +34,7 @@ def missed_cells(gray: Gray, kept: list[Reading]) -> list[TextLine]:
     for left, right, middle, height in marks.tolist():
         in_row = np.abs(rows - middle) < _IN_LINE * _SIZE
         in_column = (np.abs(columns - (left, right)) < _IN_LINE * _SIZE).any(axis=1)
-        if in_row.any() and in_column.sum() > 2:  # itself and two more
+        if in_row.any() and in_column.sum() > _CHANCE_COLUMN:
             lines.append(straight_line(left - 1, right + 1, middle, max(height, _SIZE)).moved(view.source_points))
     return lines
 
@@ -45,7 +48,7 @@ def _table_angle(cells: list[TextLine], kept: list[Reading]) -> float:
 def _marks(view: View, depth: float, read: list[TextLine]) -> Array:
     """The left, right, middle and height of each word of unread ink."""
     paper = cv2.morphologyEx(view.image, cv2.MORPH_CLOSE, np.ones((_SIZE + 1, _SIZE + 1), np.uint8))
-    ink: Array = (cv2.divide(view.image, paper, scale=255) < 255 * (1 - 0.4 * depth)).view(np.uint8)
+    ink: Array = (cv2.divide(view.image, paper, scale=255) < 255 * (1 - _FAINTEST_MARK * depth)).view(np.uint8)
     for rule in ((1, 3 * _SIZE + 1), (2 * _SIZE + 1, 1)):
         ink = cv2.morphologyEx(ink, cv2.MORPH_TOPHAT, np.ones(rule, np.uint8))
     for line in read:
@@ -56,6 +59,6 @@ def _marks(view: View, depth: float, read: list[TextLine]) -> Array:
     marks = [
         (left, left + width, top + height / 2, height)
         for left, top, width, height in boxes
-        if _HEIGHTS[0] < height / _SIZE < _HEIGHTS[1] and width > 2
+        if _HEIGHTS[0] < height / _SIZE < _HEIGHTS[1] and width > _SPECK_WIDTH
     ]
     return np.array(marks, float).reshape(-1, 4)

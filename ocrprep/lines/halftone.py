@@ -16,6 +16,7 @@ _FINEST = 6  # pixels; a finer screen beats against the pixel grid, and leaves a
 _FLAT, _TINT_SPREAD = 0.4, 0.35  # with this share in one tone it is a tint, whose text must stay sharp
 _MISLEADING = 0.25  # of the page; a smaller tint is left as it is
 _BARE = 0.85  # of the paper's lightness
+_CHANCE_TILES = 3  # of the nine around and at a tile: so few may show a lattice by chance
 
 _WINDOW = np.outer(np.hanning(_TILE), np.hanning(_TILE)).astype(np.float32)
 _FREQUENCIES = np.hypot(*np.indices((_TILE + 1, _TILE + 1)) - _TILE // 2)
@@ -34,7 +35,7 @@ def descreened(gray: Gray) -> Gray:
     if not periods(*sample).any():
         return gray
     found = periods(np.arange(rows), np.arange(columns))
-    found *= cv2.boxFilter((found > 0).view(np.uint8), -1, (3, 3), normalize=False) > 3  # a lone tile is chance
+    found *= cv2.boxFilter((found > 0).view(np.uint8), -1, (3, 3), normalize=False) > _CHANCE_TILES
     if not found.any():
         return gray
     period = float(np.median(found[found > 0]))

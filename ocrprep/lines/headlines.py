@@ -11,6 +11,11 @@ _LARGE = 2  # times the page's usual size
 _STRIP = StripShape(height=52, body=20.0, middle=26.0, stretch=1.0, margin=0.0)
 _EXTENSION, _WIDEST_GAP = 12, 0.8  # sizes
 _LOWEST = 0.6  # sizes: the height of a letter
+_FRAGMENT = 3  # characters: so short a line may be a piece of the headline, and does not stop it
+_LEAST_GROWTH = 0.4  # sizes; less holds no further letter, and is not worth another reading
+_CONFIDENCE_LOSS = 0.2  # that the longer reading may cost; more suggests that it took in what is not text
+_PIECE_REACH = 0.5  # sizes from the headline's spine, within which a line is a piece of it and is replaced
+_OTHER_LINE_REACH = 0.8  # sizes from another line's spine, within which a mark is that line's letter
 
 
 def with_headlines_whole(readings: list[Reading], gray: Gray, read: Read) -> list[Reading]:
@@ -19,12 +24,13 @@ def with_headlines_whole(readings: list[Reading], gray: Gray, read: Read) -> lis
     for piece in [reading for reading in readings if reading.line.size > _LARGE * usual and len(reading.text) > 1]:
         if piece not in readings:
             continue
-        others = [r.line for r in readings if r is not piece and r.is_sure and len(r.text) > 3]
+        others = [r.line for r in readings if r is not piece and r.is_sure and len(r.text) > _FRAGMENT]
         line = _followed(piece.line, others, gray)
-        if line.length > piece.line.length + 0.4 * line.size:
+        if line.length > piece.line.length + _LEAST_GROWTH * line.size:
             (whole,) = read(gray, [line])
-            parts = [reading for reading in readings if reading is piece or line.covers(reading.line, 0.5)]
-            if whole.confidence > piece.confidence - 0.2 and whole.sure_letters > sum(p.sure_letters for p in parts):
+            parts = [reading for reading in readings if reading is piece or line.covers(reading.line, _PIECE_REACH)]
+            reads_well = whole.confidence > piece.confidence - _CONFIDENCE_LOSS
+            if reads_well and whole.sure_letters > sum(p.sure_letters for p in parts):
                 readings = [whole, *(reading for reading in readings if reading not in parts)]
     return readings
 
@@ -41,7 +47,8 @@ def _followed(line: TextLine, others: list[TextLine], gray: Gray) -> TextLine:
 
     def is_letter(left: int, top: int, width: int, height: int) -> bool:
         own = probe.part(*probe.along(np.array([left, left + width]), _STRIP))
-        return top > 0 and top + height < len(strip) and not any(other.covers(own, 0.8) for other in others)
+        within_strip = top > 0 and top + height < len(strip)
+        return within_strip and not any(other.covers(own, _OTHER_LINE_REACH) for other in others)
 
     for box in sorted(box for box in marks if box[0] + box[2] > end):
         if box[0] > end + _WIDEST_GAP * body or not is_letter(*box):

@@ -25,13 +25,20 @@ _OWN_PITCH = 0.55  # in pitches: beyond about half way, ink is the next line's
 _OWN_INK = 1.15  # sizes from the spine: as far as ascenders and descenders go
 _GAP, _RISE = 0.3, 0.15  # of a line's densest row: ink that falls below the one, then rises by the other, is another's
 _BENDING_LENGTHS = (9, 22, 40)  # in sizes: each allows the spine's polynomial one more degree
+_INVERTED_SHARE = 0.1  # of a line's length: the lead that light ink needs over dark, so that noise inverts nothing
+_THINNEST_OUTLINE, _SMALLEST_OUTLINE = 3, 9  # pixels across, and in area; less holds no ink to measure
+_LEAST_INK = 4  # pixels' worth in the measuring strip; a fit to less would follow noise
+_INKED_COLUMN = 0.5  # pixels' worth of ink in a column, so that grain does not lengthen the line
+_SETTLED = 0.75  # of the size before: a line that keeps more than this needs no further measuring
+_COLLAPSED = 0.3  # of the outline's rough size; measuring on from there would close in on a rule or a speck
+_BASELINE_SPAN = 0.5  # of the outline's longer side; a shorter baseline does not tell where the whole line runs
 
 
 def _core(shape: StripShape) -> slice:
     return slice(round(shape.middle - 0.4 * shape.body), round(shape.middle + 0.4 * shape.body))
 
 
-def looks_inverted(strip: Gray, shape: StripShape, share: float = 0.1) -> bool:
+def looks_inverted(strip: Gray, shape: StripShape, share: float = _INVERTED_SHARE) -> bool:
     """Whether, on balance, this share of the line is lighter than the paper just above and below it."""
     middle, near, far = round(shape.middle), round(0.6 * shape.body), round(0.9 * shape.body)
     beside = np.concatenate([strip[middle - far : middle - near, ::3], strip[middle + near : middle + far, ::3]])
@@ -103,11 +110,11 @@ def line_in_outline(gray: Gray, polygon: list[Point], baseline: list[Point], pit
     outline = np.array(polygon, np.int32)
     left, top = np.maximum(outline.min(axis=0), 0)
     right, bottom = np.minimum(outline.max(axis=0) + 1, gray.shape[::-1])
-    if right - left < 3 or bottom - top < 3:
+    if right - left < _THINNEST_OUTLINE or bottom - top < _THINNEST_OUTLINE:
         return None
     inside = np.zeros((bottom - top, right - left), np.uint8)
     cv2.fillPoly(inside, [outline - (left, top)], 255)
-    if cv2.countNonZero(inside) < 9:
+    if cv2.countNonZero(inside) < _SMALLEST_OUTLINE:
         return None
     rough = _rough_line(inside, np.array(baseline, float).reshape(-1, 2) - (left, top), pitch)
     corner = np.array([left, top])
@@ -118,10 +125,10 @@ def line_in_outline(gray: Gray, polygon: list[Point], baseline: list[Point], pit
         ink[
             np.abs(np.arange(len(ink)) + 0.5 - _MEASURING.middle) * line.size / _MEASURING.body > _OWN_PITCH * pitch
         ] = 0
-        if ink.sum() < 4:
+        if ink.sum() < _LEAST_INK:
             break
         before, line = line.size, _through_ink(line, ink)
-        if line.size > 0.75 * before or line.size < 0.3 * rough.size:
+        if line.size > _SETTLED * before or line.size < _COLLAPSED * rough.size:
             break
     return line
 
@@ -145,7 +152,7 @@ def _own_rows(ink: Array) -> Array:
 
 
 def _rough_line(inside: Gray, baseline: Array, pitch: float) -> TextLine:
-    if len(baseline) > 1 and (drawn := TextLine(baseline, 1)).length > 0.5 * max(inside.shape):
+    if len(baseline) > 1 and (drawn := TextLine(baseline, 1)).length > _BASELINE_SPAN * max(inside.shape):
         height = min(cv2.countNonZero(inside) / drawn.length, pitch)
         along = np.linspace(0, drawn.length, 24)
         smooth = _fitted(along, drawn.points(along), np.ones(24), _degree(drawn.length / (0.45 * height)) + 1)
@@ -164,7 +171,7 @@ def _through_ink(rough: TextLine, ink: Array) -> TextLine:
     """Move and resize a line to fit the ink in its measuring strip."""
     shape = _MEASURING
     rows, columns = np.arange(shape.height)[:, None] + 0.5, np.arange(ink.shape[1]) + 0.5
-    inked = np.flatnonzero(ink.sum(axis=0) > 0.5)
+    inked = np.flatnonzero(ink.sum(axis=0) > _INKED_COLUMN)
     first, last = (inked[0], inked[-1]) if len(inked) > 1 else (0, len(columns) - 1)
     kept = ink
     for _ in range(2):  # the second round leaves out what reaches in from the neighbouring lines

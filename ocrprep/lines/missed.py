@@ -17,6 +17,15 @@ _FEW, _CLEAR = 4, 0.8  # so few characters need this confidence, and other small
 _REPLACED = 0.6  # of a doubtful line's length, when clear lines lie within it
 _CROSSING = 0.35  # the sine of twice the angle between two lines, if they are neither parallel nor square
 _NEAR = 8  # sizes: bands as near as this share a pass
+_FRAGMENT_SHARE = 0.4  # of a slanted line's length; a longer piece that crosses it is a line of its own
+_SIZE_RATIOS = (0.6, 1.6)  # between bands that share a pass, which has only one scale
+_SAME_DIRECTION = 0.2  # radians, about, between bands that share a pass, which has only one angle
+_STRAY_LINES = 2  # longer new lines; no more than these are not yet small print that speaks for a short one
+# Sizes from a line's spine, within which another lies on the same ink and would be read twice.
+_BODY_REACH = 0.5  # for two readings, of which one must go
+_LETTER_REACH = 0.8  # for a band or a new line, which may lie on the tops or feet of the letters
+_NEW_LINE_REACH = 0.6  # for a known line under a new one
+_FRAGMENT_REACH = 1  # for a fragment that crosses a slanted line
 
 FindNear = Callable[[Gray, Sequence[TextLine]], list[TextLine]]  # a line finder's `near`
 
@@ -41,30 +50,38 @@ def with_missed(first: list[Reading], second: list[Reading], cells: list[TextLin
         r for r in second if r.confidence > (SURE if len(r.text) > _FEW else _CLEAR) and any(map(str.isalnum, r.text))
     ]
     short = [reading for reading in new if len(reading.text) <= _FEW]
-    new = [reading for reading in new if reading not in short or reading.line in cells or len(new) - len(short) > 2]
-    first = [
-        old for old in first if not any(r.line.covers(old.line, 1) and _is_fragment(old.line, r.line) for r in new)
+    new = [
+        reading
+        for reading in new
+        if reading not in short or reading.line in cells or len(new) - len(short) > _STRAY_LINES
     ]
-    new = [reading for reading in new if not any(old.is_sure and old.line.covers(reading.line, 0.5) for old in first)]
+    first = [
+        old
+        for old in first
+        if not any(r.line.covers(old.line, _FRAGMENT_REACH) and _is_fragment(old.line, r.line) for r in new)
+    ]
+    new = [r for r in new if not any(old.is_sure and old.line.covers(r.line, _BODY_REACH) for old in first)]
 
     def is_replaced(old: TextLine) -> bool:
-        return sum(r.line.length for r in new if old.covers(r.line, 0.5)) > _REPLACED * old.length
+        return sum(r.line.length for r in new if old.covers(r.line, _BODY_REACH)) > _REPLACED * old.length
 
     return [old for old in first if not is_replaced(old.line)] + new
 
 
 def same_text(line: TextLine, band: TextLine) -> bool:
     """Whether a band lies on the line, or on the tops or feet of its letters."""
-    return band.size > FINER * line.size and line.covers(band, 0.8) and not _is_fragment(line, band)
+    return band.size > FINER * line.size and line.covers(band, _LETTER_REACH) and not _is_fragment(line, band)
 
 
 def _is_fragment(piece: TextLine, line: TextLine) -> bool:
     """Whether a piece is only where a pass along the page crossed a slanted line."""
-    return piece.length < 0.4 * line.length and abs(((piece.direction / line.direction) ** 2).imag) > _CROSSING
+    short = piece.length < _FRAGMENT_SHARE * line.length
+    return short and abs(((piece.direction / line.direction) ** 2).imag) > _CROSSING
 
 
 def _clash(one: TextLine, other: TextLine) -> bool:
-    overlap = (one.size > FINER * other.size and other.overlaps(one, 0.8)) or one.covers(other, 0.6)
+    on_other = one.size > FINER * other.size and other.overlaps(one, _LETTER_REACH)
+    overlap = on_other or one.covers(other, _NEW_LINE_REACH)
     return overlap and not (_is_fragment(other, one) and other.length < _FEW * other.size)
 
 
@@ -77,7 +94,12 @@ def _groups(bands: list[TextLine]) -> Iterator[list[TextLine]]:
     waiting = sorted(bands, key=lambda band: -band.length / band.size)
     while waiting:
         first, group = waiting[0], [waiting.pop(0)]
-        alike = [b for b in waiting if 0.6 < b.size / first.size < 1.6 and abs(b.direction / first.direction - 1) < 0.2]
+        alike = [
+            b
+            for b in waiting
+            if _SIZE_RATIOS[0] < b.size / first.size < _SIZE_RATIOS[1]
+            and abs(b.direction / first.direction - 1) < _SAME_DIRECTION
+        ]
         for member in group:
             outline = member.outline(0, 0)
             near = [

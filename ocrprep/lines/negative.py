@@ -20,6 +20,11 @@ _ENCLOSED = 0.7  # of the lightest pixels on an outlined line; in dark print the
 _PATCH = 95  # of 255: where a line is this dark around, one such shape is enough
 _FILLED = (0.6, 0.85)  # of the rectangle around a patch, before and after its notches are closed
 _STANDING_OUT = 20  # grey levels between a picture and the letters or outlines on it
+_SHORTEST_LINE = 2  # sizes; a shorter line has no room for a word on a patch
+_TALLEST_OUTLINED = 1.5  # sizes; a taller light shape is part of the picture behind the letters
+_NEAR_WHITE = 0.85  # of a strip's lightest pixel: a second threshold, which parts letters from a light picture
+_LETTER_HEIGHTS = (0.5, 1.6)  # sizes; a lower light shape is a counter, and a taller one the paper
+_LETTER_ASPECT = 2  # width over height; a wider light shape is a gap between rules or rows
 
 
 def with_light_words(readings: list[Reading], gray: Gray, read: Read) -> tuple[list[Reading], Gray]:
@@ -52,7 +57,7 @@ def _may_hold_patches(reading: Reading, gray: Gray) -> bool:
         end for gap in zip(ends[::2], ends[1::2], strict=True) if gap[1] - gap[0] > _SKIPPED * size for end in gap
     ]
     places = skipped + [end for word in reading.words if word.confidence < _DOUBTFUL for end in (word.start, word.end)]
-    if not places or line.length < 2 * size:
+    if not places or line.length < _SHORTEST_LINE * size:
         return False
     return _encloses_letters(line.part(min(places) - size, max(places) + size).cut(gray, _GLANCE))
 
@@ -112,7 +117,7 @@ def _outlined(region: Gray, on_line: Array, size: float) -> tuple[Array, Gray] |
     )
     letters = np.zeros(len(boxes), bool)
     letters[labels[region > white - _STANDING_OUT]] = True
-    letters &= boxes[:, 3] < 1.5 * size
+    letters &= boxes[:, 3] < _TALLEST_OUTLINED * size
     if letters[labels[on_line & (region > white - _STANDING_OUT)]].mean() < _ENCLOSED:
         return None
     ink = region * cv2.dilate(letters[labels].view(np.uint8), np.ones((3, 3), np.uint8))
@@ -123,13 +128,14 @@ def _encloses_letters(strip: Gray) -> bool:
     """Whether dark ink surrounds light shapes that are too tall and too crooked to be the counters of letters."""
     _, light = cv2.threshold(strip, 0, 1, cv2.THRESH_OTSU)
     least = 1 if cv2.blur(255 * light, (odd(1.3 * _GLANCE.body),) * 2)[round(_GLANCE.middle)].min() < _PATCH else 2
-    for mask in (light, (strip > 0.85 * strip.max()).view(np.uint8)):
+    for mask in (light, (strip > _NEAR_WHITE * strip.max()).view(np.uint8)):
         letters = 0
         for contour in cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
             if cv2.contourArea(contour, oriented=True) >= 0:  # a dark shape
                 continue
             _, top, width, height = cv2.boundingRect(contour)
-            if 0.5 < height / _GLANCE.body < 1.6 and width < 2 * height and 0 < top < len(strip) - height:
+            letter_high = _LETTER_HEIGHTS[0] < height / _GLANCE.body < _LETTER_HEIGHTS[1]
+            if letter_high and width < _LETTER_ASPECT * height and 0 < top < len(strip) - height:
                 letters += cv2.contourArea(contour) < _CONVEX * cv2.contourArea(cv2.convexHull(contour))
         if letters >= least:
             return True

@@ -36,6 +36,32 @@ _KEPT_EVIDENCE = 0.5  # a pass at a corrected scale that finds less than this sh
 _SURE_LOGIT = 1.5  # a probability of 0.82, which leaves the edges of lines and faint marks out of the evidence
 _PLAIN_INK = 60  # grey levels from the paper: ink that needs no network to tell it from grain
 _TWO_LINES = 1.7  # a patch whose rows spread over more cores than this holds more than one line
+_SIDEWAYS_THICKNESS = 1.2 * BEST_SIZE  # pixels: turns the area of sideways text into a length, to weigh against level
+_LARGEST_TRIAL_ZOOM = 2  # as for the first pass, so that a tiny image is not blown up in search of text
+_LARGEST_BODY = 2 * BEST_SIZE  # pixels; a larger line is not the print that a pass was scaled for
+_PROPER_LENGTH = 5  # sizes: so long a line is text in its own right, and no piece of larger or sideways letters
+
+_HEADLINE_ROOM = 100  # pixels of a view's shorter side; less leaves too little at a quarter of the scale
+_SHORTEST_HEADLINE = 1.5  # sizes; a shorter shape is a single letter or a blot
+_PARAGRAPH_SHARE = 0.4  # of a headline's length: with so much in proper lines, it is a paragraph blurred into one
+_HEADLINE_REACH = 0.7  # sizes from a headline's spine, within which a line lies on its letters
+
+# A patch of sideways cells must be as large as a word to repay a turned pass.
+_WORD_LENGTH, _WORD_AREA = 2.5 * BEST_SIZE, 2 * BEST_SIZE**2  # pixels, and square pixels
+_SHORTEST_SIDEWAYS = 2.5  # sizes; a shorter line may be a level letter or two, seen from the side
+_SIDEWAYS_SHARE = 0.4  # of a turned line's length on such patches; with less it only runs across level text
+_LEVEL_REACH = 0.8  # sizes from a level line's spine, within which a turned line is the same ink again
+
+# Ink that is taken for a cropped letter or two, and not for a speck or a rule.
+_LOWEST_CROP, _CROP_FILL = 7, 0.5  # its least height in pixels, and as a share of the image's
+_CROP_ASPECTS = (0.1, 4)  # its width over its height
+
+# A smaller patch of the core map is noise.
+_FEWEST_CELLS = 3  # whatever the size of its text
+_NARROWEST_PATCH, _SMALLEST_PATCH = 0.4, 0.25  # in sizes, and in square sizes
+_TWO_LINES_LENGTH = 1.5  # sizes for which a patch must be too thick, so that one tall mark does not split it
+_BRIDGE_SHARE = 0.25  # of a patch's area: smaller thick parts are bridges between two lines, and are cut out
+_HIGHEST_LEVEL = 0.9  # the probability at which a patch is taken as it is, which ends the recursion
 
 
 @dataclass
@@ -64,14 +90,15 @@ class LineFinder:
         angle = skew_angle(small.image)
         angle = angle if abs(angle) > _SLIGHT_SKEW else 0
         found = self._detect(small, first, angle)
-        if np.count_nonzero(found.sideways) * CELL**2 / (1.2 * BEST_SIZE) > sum(line.length for line in found.lines):
+        sideways_length = np.count_nonzero(found.sideways) * CELL**2 / _SIDEWAYS_THICKNESS
+        if sideways_length > sum(line.length for line in found.lines):
             turned = self._detect(small, first, angle + 90)
             if turned.lines:
                 found, angle = turned, angle + 90
         if found.evidence < _LITTLE_TEXT:
             tried = [first]
             for zoom in (min(1, math.sqrt(0.8e6 / gray.size)), 300 / max(gray.shape), 14 / min(gray.shape)):
-                if zoom < 2 and not any(_SAME_SCALE[0] < zoom / other < _SAME_SCALE[1] for other in tried):
+                if zoom < _LARGEST_TRIAL_ZOOM and not any(_SAME_SCALE[0] < zoom / z < _SAME_SCALE[1] for z in tried):
                     other = self._detect(View(gray).scaled(zoom), zoom, 0 if found.evidence < _NO_TEXT else angle)
                     if other.evidence > _CLEAR_GAIN * found.evidence or not found.lines:
                         found, angle = other, other.angle
@@ -99,7 +126,7 @@ class LineFinder:
         (left, top), (right, bottom) = np.maximum([around.min(axis=0), around.max(axis=0)], 0).astype(int)
         part, zoom = View(gray[top:bottom, left:right], shift(left, top)), BEST_SIZE / size
         found = self._detect(part.scaled(zoom), zoom, angle)
-        return [line.moved(found.view.source_points) for line in found.lines if line.size < 2 * BEST_SIZE]
+        return [line.moved(found.view.source_points) for line in found.lines if line.size < _LARGEST_BODY]
 
     def _detect(self, small: View, zoom: float, angle: float) -> _Detection:
         view = small.turned(angle).padded(16)
@@ -112,23 +139,23 @@ class LineFinder:
 
     def _with_headlines(self, found: _Detection) -> list[TextLine]:
         """The lines, with very large ones taken from a pass at a quarter of the scale."""
-        if min(found.view.image.shape) < 100:
+        if min(found.view.image.shape) < _HEADLINE_ROOM:
             return found.lines
         far = self._detect(View(found.view.image).scaled(0.25), 0.25, 0)
         lines = found.lines
         for headline in far.in_source():
-            large = headline.size > _HEADLINE and headline.length > 1.5 * headline.size
+            large = headline.size > _HEADLINE and headline.length > _SHORTEST_HEADLINE * headline.size
             if large and has_tall_marks(headline, found.view.image):
-                covered = [line for line in lines if headline.covers(line, 0.7)]
-                proper = [x for x in covered if x.size < _HEADLINE and x.length > 5 * x.size]
-                if sum(x.length for x in proper) < 0.4 * headline.length:  # or it is a paragraph, blurred into one
+                covered = [line for line in lines if headline.covers(line, _HEADLINE_REACH)]
+                proper = [x for x in covered if x.size < _HEADLINE and x.length > _PROPER_LENGTH * x.size]
+                if sum(x.length for x in proper) < _PARAGRAPH_SHARE * headline.length:
                     lines = [line for line in lines if line not in covered] + [headline]
         return lines
 
     def _sideways_lines(self, found: _Detection) -> list[TextLine]:
         """Lines that run up or down the page, as in a margin or a table's head."""
         _, labels, boxes, _ = cv2.connectedComponentsWithStats(found.sideways.view(np.uint8))
-        wordy = (boxes[:, 3] * CELL > 2.5 * BEST_SIZE) & (boxes[:, 4] * CELL**2 > 2 * BEST_SIZE**2)
+        wordy = (boxes[:, 3] * CELL > _WORD_LENGTH) & (boxes[:, 4] * CELL**2 > _WORD_AREA)
         if not wordy[1:].any():
             return []
         wordy[0] = False
@@ -138,22 +165,22 @@ class LineFinder:
         def is_sideways(line: TextLine) -> bool:
             cells = line.points(np.linspace(0, line.length, 9)) // CELL
             xs, ys = np.clip(cells, 0, np.array(labels.shape[::-1]) - 1).astype(int).T
-            return line.length > 2.5 * line.size and wordy[labels[ys, xs]].mean() > 0.4
+            return line.length > _SHORTEST_SIDEWAYS * line.size and wordy[labels[ys, xs]].mean() > _SIDEWAYS_SHARE
 
         turned = self._detect(part, 1, 90).in_source()
         lines = list(filter(is_sideways, turned))
         if len(lines) < BLOCK:
             return lines + [line for line in turned if line not in lines and is_in_line(line, lines)]
-        level = [line for line in found.lines if line.length > 5 * line.size and line.size < 2 * BEST_SIZE]
+        level = [line for line in found.lines if line.length > _PROPER_LENGTH * line.size and line.size < _LARGEST_BODY]
         turned = self._detect(View(found.view.image), 1, 90).in_source()
-        return [line for line in turned if is_sideways(line) or not any(other.covers(line, 0.8) for other in level)]
+        return [x for x in turned if is_sideways(x) or not any(other.covers(x, _LEVEL_REACH) for other in level)]
 
 
 def _cropped_line(gray: Gray) -> list[TextLine]:
     """A letter or two with no paper around them, which the network has nothing to compare with."""
     ink = cv2.absdiff(gray, np.full_like(gray, paper_shade(gray))) > _PLAIN_INK
     left, top, width, height = cv2.boundingRect(ink.view(np.uint8))
-    if height < max(7, 0.5 * len(gray)) or not 0.1 < width / height < 4:
+    if height < max(_LOWEST_CROP, _CROP_FILL * len(gray)) or not _CROP_ASPECTS[0] < width / height < _CROP_ASPECTS[1]:
         return []
     return [straight_line(left, left + width, top + height / 2, 1.05 * height)]
 
@@ -172,18 +199,19 @@ def _traced(probability: Array, log_size: Array, level: float, corner: Array) ->
     for index, (left, top, width, height, area) in enumerate(boxes.tolist()[1:], 1):
         window = np.s_[top : top + height, left : left + width]
         weights = probability[window] * (labels[window] == index)
-        if area < 3 or weights.max() < _PEAK:
+        if area < _FEWEST_CELLS or weights.max() < _PEAK:
             continue
         size = BEST_SIZE * math.exp(min(float((log_size[window] * weights).sum() / weights.sum()), 3))
-        if width * CELL < 0.4 * size or area * CELL**2 < 0.25 * size**2:
+        if width * CELL < _NARROWEST_PATCH * size or area * CELL**2 < _SMALLEST_PATCH * size**2:
             continue
         mass, rows = weights.sum(axis=0), np.arange(height)[:, None] + 0.5
         middles = (weights * rows).sum(axis=0) / mass
         spread = np.sqrt((weights * (rows - middles) ** 2).sum(axis=0) / mass) * CELL
-        if level < 0.9 and np.count_nonzero(spread > _TWO_LINES * CORE * size) * CELL > 1.5 * size:
+        thick_length = np.count_nonzero(spread > _TWO_LINES * CORE * size) * CELL
+        if level < _HIGHEST_LEVEL and thick_length > _TWO_LINES_LENGTH * size:
             too_thick = np.ones((round(4.2 * CORE * size / CELL) | 1, 1), np.uint8)
             bridges = cv2.morphologyEx(np.pad(weights > 0, 1).view(np.uint8), cv2.MORPH_OPEN, too_thick)[1:-1, 1:-1] > 0
-            narrow = 0 < np.count_nonzero(bridges) < 0.25 * area
+            narrow = 0 < np.count_nonzero(bridges) < _BRIDGE_SHARE * area
             parted, higher = (weights * ~bridges, level + 0.02) if narrow else (weights, 1 - (1 - level) * 0.6)
             lines += _traced(parted, log_size[window], higher, np.add(corner, (left, top)))
             continue

@@ -16,6 +16,8 @@ _SAMPLE = 12  # sizes of a line that tell whether it is upside down
 _CLEAR = 0.7  # the confidence that a line must reach to be taken as upside down
 _DOUBTFUL = 0.6  # below this, a line may be upside down
 _BLOCK_GAP = 6  # sizes between the lines of one block
+_FRAGMENT = 3  # characters: so few may read well either way up, and tell nothing of their block
+_CONFIDENCE_LOSS = 0.1  # that turning may cost a line, since the rest of its block speaks for it
 
 IsBackwards = Callable[[Gray, Sequence[TextLine]], bool]  # an engine's `is_backwards`
 
@@ -60,12 +62,12 @@ def with_inverted_blocks(readings: list[Reading], gray: Gray, read: Read) -> lis
     blocks = _blocks([reading for reading in readings if reading.confidence < _DOUBTFUL])
     samples = [(block, line) for block in blocks for line in _sample(block)]
     probes = zip(samples, read(gray, [line for _, line in samples]), strict=True)
-    inverted = [block for (block, _), probe in probes if probe.confidence > _CLEAR and len(probe.text) > 3]
+    inverted = [block for (block, _), probe in probes if probe.confidence > _CLEAR and len(probe.text) > _FRAGMENT]
     members = [
         r for r in readings if any(r in block or (not _is_long(r) and _is_among(r, block)) for block in inverted)
     ]
     pairs = zip(members, read(gray, [reading.line.reversed() for reading in members]), strict=True)
-    turned = {old: new for old, new in pairs if new.is_sure and new.confidence > old.confidence - 0.1}
+    turned = {old: new for old, new in pairs if new.is_sure and new.confidence > old.confidence - _CONFIDENCE_LOSS}
     return [turned.get(reading, reading) for reading in readings]
 
 
@@ -94,4 +96,4 @@ def _blocks(readings: list[Reading]) -> list[list[Reading]]:
     for at in range(len(lines)):
         labels[np.isin(labels, labels[((low < high[at]) & (high > low[at])).all(axis=1)])] = labels[at]
     blocks = [[readings[at] for at in np.flatnonzero(labels == label)] for label in np.unique(labels)]
-    return [block for block in blocks if any(_is_long(reading) and len(reading.text) > 3 for reading in block)]
+    return [block for block in blocks if any(_is_long(reading) and len(reading.text) > _FRAGMENT for reading in block)]

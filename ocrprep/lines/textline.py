@@ -12,6 +12,8 @@ from ocrprep.imaging.view import paper_shade
 
 FRAME = 4  # a strip's columns for each output of the recogniser
 _WIDEST_CUT = 10_000  # columns at a time; OpenCV remaps no image with a side of 32,767 pixels
+_ALIASING_ZOOM = 0.7  # strip pixels to a page pixel; below this, thin strokes fall between the samples
+_SIDEWAYS_SLOPE = 2  # rise over run (63 degrees): a steeper line runs up or down the page, and is not just slanted
 
 
 @dataclass(frozen=True)
@@ -135,7 +137,7 @@ class TextLine:
         left, right = _span(rim.real, page_width)
         upper, lower = _span(rim.imag, page_height)
         region = gray[upper:lower, left:right]
-        if zoom < 0.7:  # average first, or thin strokes fall between the samples
+        if zoom < _ALIASING_ZOOM:  # average first
             shrunk = [max(1, round(side * zoom * 1.25)) for side in region.shape[::-1]]
             region = cv2.resize(region, shrunk, interpolation=cv2.INTER_AREA)
         scale_x, scale_y = region.shape[1] / (right - left), region.shape[0] / (lower - upper)
@@ -180,7 +182,10 @@ def quarter_turns(lines: Sequence[TextLine]) -> list[int]:
     """For each line, 1 if it runs down the upright page, -1 if it runs up, 2 if it is upside down, and else 0."""
     upright = np.exp(1j * np.radians(page_angle(lines)))
     ways = [line.direction * upright for line in lines]
-    return [int(np.sign(way.imag)) if abs(way.imag) > 2 * abs(way.real) else 2 * int(way.real < 0) for way in ways]
+    return [
+        int(np.sign(way.imag)) if abs(way.imag) > _SIDEWAYS_SLOPE * abs(way.real) else 2 * int(way.real < 0)
+        for way in ways
+    ]
 
 
 def usual_size(lines: Sequence[TextLine], share: float = 0.5) -> float:
