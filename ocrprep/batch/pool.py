@@ -20,6 +20,7 @@ Task = Callable[[], Any]
 _CONNECT_SECONDS = 10
 _WATCH_SECONDS = 1
 _CLUSTER_WINDOW = 2048  # tasks handed to the scheduler at a time
+_LONGEST_ALARM_SECONDS = 1e8  # a longer deadline counts as none, since the system's timer may refuse it
 
 
 class Finished(NamedTuple):
@@ -170,7 +171,7 @@ def _deadline(seconds: float) -> Iterator[None]:
         raise _Expired
 
     usable = hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread()
-    if not usable or seconds > 1e8 or signal.getitimer(signal.ITIMER_REAL)[0]:
+    if not usable or seconds > _LONGEST_ALARM_SECONDS or signal.getitimer(signal.ITIMER_REAL)[0]:
         yield
         return
     previous = signal.signal(signal.SIGALRM, expire)

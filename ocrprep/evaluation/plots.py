@@ -20,6 +20,7 @@ BLUE, ORANGE, GREY = "#1f5fa8", "#c8500a", "#a9b1ba"
 Label = tuple[str, float, float]
 _LABEL_OFFSETS = [(x, y * distance) for distance in (1, 3.5, 6) for x, y in ((4, 3), (4, -3), (-4, 3), (-4, -3))]
 _NAMED_TEXT = re.compile(r'<g id="name-([0-9a-f]+)">(\s*<text[^>]*>)[^<]*')
+_FARTHEST_WITHOUT_LEADER = 5  # points up or down; a label further off needs a line to show whose it is
 
 
 def new_figure(panels: int = 1) -> tuple[Figure, list[Axes]]:
@@ -116,7 +117,7 @@ def _label_points(axes: Axes, labels: list[Label]) -> None:
             box = text.get_window_extent()
             if not box.count_overlaps(taken) and frame.contains(*box.p0) and frame.contains(*box.p1):
                 taken.append(box)
-                if abs(up) > 5:
+                if abs(up) > _FARTHEST_WITHOUT_LEADER:
                     line = {"arrowstyle": "-", "color": GREY, "linewidth": 0.6, "shrinkA": 0}
                     axes.annotate("", (x, y), (across, up), textcoords="offset points", arrowprops=line)
                 break

@@ -11,6 +11,7 @@ SIGN_FLIPS = 2**13  # every one there is on up to 13 pages, and a seeded sample 
 FEWEST_TO_FLIP = 6  # pages; on fewer, even a lead on every page is not significant
 MOST_TO_FLIP = 50  # on more, the mean is near enough to normal for a t-test
 ROUNDING = 1e-9  # a gap in scores that is no gap
+FEWEST_TO_CORRELATE = 3  # pairs; the ranks of two always agree or disagree wholly
 
 
 def bootstrap_interval(scores: Array) -> tuple[float, float]:
@@ -48,6 +49,6 @@ def places(losses: Array) -> Array:
 
 def spearman(first: Array, second: Array) -> float | None:
     """The rank correlation, or None for fewer than three pairs or a side that is constant."""
-    if len(first) < 3 or any(side.min() == side.max() for side in (first, second)):
+    if len(first) < FEWEST_TO_CORRELATE or any(side.min() == side.max() for side in (first, second)):
         return None
     return float(stats.spearmanr(first, second).statistic)

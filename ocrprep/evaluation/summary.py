@@ -4,6 +4,8 @@ from ocrprep.evaluation.entrants import BASELINE
 from ocrprep.evaluation.results import LABELS, Evaluation, Standing, higher_is_better
 
 HEADINGS = {"cer": "CER", "wer": "WER", "f_measure": "F", "estimate": "Estimate"}
+_ROUNDS_TO_ZERO = 0.05  # a smaller score would show as 0.0, so it gets more decimals
+_ONE_DIGIT_SECONDS = 0.01  # a shorter time has only one digit in whole milliseconds, so it gets a decimal
 
 
 def ranking_cells(evaluation: Evaluation) -> list[list[str]]:
@@ -81,12 +83,12 @@ def some(names: list[str], most: int = 6) -> str:
 
 
 def number(value: float | None) -> str:
-    return "" if value is None else f"{value:.4f}" if 0 < abs(value) < 0.05 else f"{value:.1f}"
+    return "" if value is None else f"{value:.4f}" if 0 < abs(value) < _ROUNDS_TO_ZERO else f"{value:.1f}"
 
 
 def _milliseconds(standing: Standing) -> str:
     speed = standing.seconds_per_megapixel
-    return "" if speed is None else f"{1000 * speed:.{1 if speed < 0.01 else 0}f}"
+    return "" if speed is None else f"{1000 * speed:.{1 if speed < _ONE_DIGIT_SECONDS else 0}f}"
 
 
 def _ties(standing: Standing, standings: list[Standing]) -> str:

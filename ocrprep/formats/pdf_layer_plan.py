@@ -13,6 +13,7 @@ from ocrprep.sources.own_text import OwnWord, area
 
 _FOREIGN_SHARE = 0.02  # of the old text's letters
 _INK_CONTRAST = 48  # of 255
+_TALLEST_OLD_WORD = 2  # heights of the word that was read; a taller one, such as a watermark, merely crosses it
 
 
 class Plan(NamedTuple):
@@ -49,8 +50,9 @@ def _pairs(held: list[OwnWord], page: Page) -> Iterable[tuple[OwnWord, Word]]:
         is_near = (boxes[:, 0] <= right) & (boxes[:, 2] >= left) & (boxes[:, 1] <= bottom) & (boxes[:, 3] >= top)
         for word in (words[index] for index in np.flatnonzero(is_near)):
             box = word.box
-            is_inside = box.left <= x <= box.right and box.top <= y <= box.bottom and bottom - top < 2 * box.height
-            if is_inside or own.covers(word.polygon):
+            is_inside = box.left <= x <= box.right and box.top <= y <= box.bottom
+            is_small_enough = bottom - top < _TALLEST_OLD_WORD * box.height
+            if (is_inside and is_small_enough) or own.covers(word.polygon):
                 yield own, word
 
 

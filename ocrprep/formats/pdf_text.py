@@ -14,6 +14,7 @@ from ocrprep.formats.pdf_font import ADVANCE, DESCENT, EM, HiddenFont
 from ocrprep.sources.pdf_phrases import runs_leftwards
 
 _LEAST = 0.01  # points: no cell may be empty
+_TALLEST_LEVEL_LINE = 1.5  # heights of its tallest word; on one baseline, a steeper line's cells would dwarf its words
 
 
 class _Cell(NamedTuple):
@@ -73,7 +74,7 @@ def _levelled(words: list[_Cell]) -> list[_Cell]:
     if not words:
         return words
     bottom, top = min(word.bottom for word in words), max(word.top for word in words)
-    if top - bottom > 1.5 * max(word.height for word in words):
+    if top - bottom > _TALLEST_LEVEL_LINE * max(word.height for word in words):
         return words
     return [word._replace(bottom=bottom, top=top) for word in words]
 

@@ -16,6 +16,7 @@ from ocrprep.formats.reflow import paragraphs, vocabulary
 
 _PREVIEW_PIXELS = 5e6
 _LONGEST_SIDE = 16000  # browsers draw nothing larger
+_ALIASING_SCALE = 0.7  # a preview that is scaled by less is averaged by area, since interpolation would alias
 
 
 def write(document: Document, context: Context) -> bytes:
@@ -56,6 +57,6 @@ def _data_address(image: Image) -> str:
     scale = min((_PREVIEW_PIXELS / (width * height)) ** 0.5, _LONGEST_SIDE / max(width, height))
     if scale < 1 and not bitonal:
         size = max(1, round(width * scale)), max(1, round(height * scale))
-        image = cv2.resize(image, size, interpolation=cv2.INTER_AREA if scale < 0.7 else cv2.INTER_LINEAR)
+        image = cv2.resize(image, size, interpolation=cv2.INTER_AREA if scale < _ALIASING_SCALE else cv2.INTER_LINEAR)
     format = "png" if bitonal else "jpeg"
     return f"data:image/{format};base64,{base64.b64encode(encode(image, format, None, bitonal, quality=70)).decode()}"

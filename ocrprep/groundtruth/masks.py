@@ -9,6 +9,7 @@ from ocrprep.errors import InputError
 from ocrprep.sources import MAX_MEGAPIXELS, load_image, scans
 
 PURE_SHARE = 0.7  # of a mask's pixels are next to black or white; the rest may be soft edges or a lossy format's noise
+LEAST_MASK_CONTRAST = 32  # grey levels; a mask that spans fewer is one colour, whose noise must not be split into two
 
 
 def read_mask(path: Path, page: int | None = None, max_megapixels: float = MAX_MEGAPIXELS) -> Array:
@@ -48,7 +49,7 @@ def _dark_pixels(path: Path, page: int | None, max_megapixels: float) -> Array:
     low, high = int(gray.min()), int(gray.max())
     if high <= 1:
         return gray == 0
-    if high - low < 32:  # one colour, and perhaps noise
+    if high - low < LEAST_MASK_CONTRAST:
         return gray < 128
     margin = (high - low) // 16
     if np.count_nonzero((gray <= low + margin) | (gray >= high - margin)) < PURE_SHARE * gray.size:

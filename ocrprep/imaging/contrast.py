@@ -14,12 +14,13 @@ SHARP_STROKE = 7.2  # pixels; wider strokes come from finer scans, whose edges a
 MEDIAN_DIFFERENCE = 0.954  # between two samples of Gaussian noise, in deviations
 NOISE_RANGE = 6  # deviations from the darkest noise to the brightest
 SURE_CONTRAST = 40  # of 255; this much local contrast may be an edge, however noisy the page
+NARROWEST_FOR_GRAIN = 8  # pixels; a narrower image has too few neighbours in a row to tell its noise
 
 
 def grain(gray: Gray) -> float:
     """The deviation of the noise, from the differences between neighbours along a few rows."""
     rows = gray[:: len(gray) // 32 + 1]
-    if rows.shape[1] < 8:
+    if rows.shape[1] < NARROWEST_FOR_GRAIN:
         return 0.0
     return quantile(histogram(cv2.absdiff(rows[:, 1:], rows[:, :-1])), 0.5) / MEDIAN_DIFFERENCE
 

@@ -7,6 +7,9 @@ from ocrprep.arrays import Array, Gray
 from ocrprep.imaging.view import View
 
 _POINTS = 5000
+_FAINTEST_INK = 10  # grey levels below the paper; on a blank page, Otsu's level alone would make ink of the grain
+_FEWEST_INK_PIXELS = 50  # of the reduced page; fewer may line up by chance
+_LEAST_PEAK = 1.6  # times the median sharpness of all turns; with a lower peak, no direction stands out
 
 
 def skew_angle(gray: Gray, limit: float = 45) -> float:
@@ -14,8 +17,8 @@ def skew_angle(gray: Gray, limit: float = 45) -> float:
     small = View(gray).at_most(400_000).image
     darkness = cv2.morphologyEx(small, cv2.MORPH_BLACKHAT, np.ones((9, 9), np.uint8))
     level, _ = cv2.threshold(darkness, 0, 1, cv2.THRESH_OTSU)
-    inked = np.flatnonzero(darkness > max(level, 10))
-    if len(inked) < 50:
+    inked = np.flatnonzero(darkness > max(level, _FAINTEST_INK))
+    if len(inked) < _FEWEST_INK_PIXELS:
         return 0.0
     ys, xs = np.divmod(np.random.default_rng(0).choice(inked, min(len(inked), _POINTS), False), small.shape[1])
     jitter = np.random.default_rng(1).random((2, len(xs)), np.float32)  # or the pixel grid itself would line up
@@ -25,7 +28,7 @@ def skew_angle(gray: Gray, limit: float = 45) -> float:
     best = coarse[sharpness.argmax()]
     fine = best + np.linspace(-1, 1, 21)
     best = fine[_sharpness(xs, ys, fine).argmax()]
-    if sharpness.max() < 1.6 * np.median(sharpness):
+    if sharpness.max() < _LEAST_PEAK * np.median(sharpness):
         return 0.0
     return float((best + limit) % (2 * limit) - limit)
 

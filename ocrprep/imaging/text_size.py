@@ -12,6 +12,9 @@ from ocrprep.arrays import Array, Gray
 SAMPLE_SIDE = 640  # each of the two samples of the page covers about this many pixels squared
 SHARP_HEIGHT = 20  # letters this high can be measured, so the second sample need be no finer
 MIN_CONTRAST = 12  # grey levels; anything fainter is the grain of the paper
+MIN_LETTER_HEIGHT, MIN_LETTER_AREA = 3, 6  # pixels of the sample; a smaller component is a speck
+MAX_WORD_WIDTH = 25  # times its height; a wider component is a rule, not a joined-up word
+MAX_LETTER_HEIGHT = 12  # times its width; a taller component is an upright rule or a border
 
 
 class TextSize(NamedTuple):
@@ -92,7 +95,8 @@ def _measure(gray: Gray, stroke: Callable[[Array], float]) -> tuple[TextSize | N
     ink = _rough_ink(gray)
     _, _, stats, centres = cv2.connectedComponentsWithStats(ink, connectivity=8)
     widths, heights, areas = stats[1:, 2:].T
-    letters = (heights >= 3) & (areas >= 6) & (widths < 25 * heights) & (heights < 12 * widths)
+    is_large_enough = (heights >= MIN_LETTER_HEIGHT) & (areas >= MIN_LETTER_AREA)
+    letters = is_large_enough & (widths < MAX_WORD_WIDTH * heights) & (heights < MAX_LETTER_HEIGHT * widths)
     if not letters.any():
         return None, centres[:0]
     # Weighing by size keeps specks from outvoting letters, and one picture from outvoting a page of them.

@@ -8,6 +8,12 @@ import numpy as np
 
 from ocrprep.arrays import Array, Gray
 
+_ALIASING_REDUCTION = 1.3  # an image that shrinks by a larger factor is averaged by area, as interpolation would alias
+_SQUARE_ASPECTS = (0.95, 1.05)  # dpi across over dpi down; pixels so nearly square are not worth resampling
+# Grey levels from the median to the upper and to the lower quartile. Where both are exceeded, the median lies between
+# ink and paper, and would give too dark a paper.
+_HALF_INK_GAP_ABOVE, _HALF_INK_GAP_BELOW = 40, 10
+
 
 @dataclass(frozen=True)
 class View:
@@ -30,7 +36,7 @@ class View:
             scale *= [1 - side % 2 / side for side in image.shape[::-1]]
             image = image[: len(image) // 2 * 2, : image.shape[1] // 2 * 2]
             image = cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-        shrinks = image.shape[1] > 1.3 * target[0]
+        shrinks = image.shape[1] > _ALIASING_REDUCTION * target[0]
         method = cv2.INTER_AREA if shrinks else cv2.INTER_CUBIC if max(across, down) > 1 else cv2.INTER_LINEAR
         return View(cv2.resize(image, target, interpolation=method), self.to_source @ np.diag([*scale, 1]))
 
@@ -64,7 +70,7 @@ class View:
 
 def square_pixels(gray: Gray, dpi: tuple[float, float] | None) -> View:
     """The page at its true proportions, which a fax's pixels do not have."""
-    if dpi is None or 0.95 < dpi[0] / dpi[1] < 1.05:
+    if dpi is None or _SQUARE_ASPECTS[0] < dpi[0] / dpi[1] < _SQUARE_ASPECTS[1]:
         return View(gray)
     return View(gray).scaled(max(dpi) / dpi[0], max(dpi) / dpi[1])
 
@@ -74,7 +80,8 @@ def paper_shade(gray: Gray) -> float:
     step = 1 + min(gray.shape) // 64
     shades = np.sort(gray[::step, ::step], axis=None, kind="stable")
     middle, light = int(shades[len(shades) // 2]), int(shades[len(shades) * 3 // 4])
-    return float(light if light > middle + 40 and middle > shades[len(shades) // 4] + 10 else middle)
+    is_half_ink = light > middle + _HALF_INK_GAP_ABOVE and middle > shades[len(shades) // 4] + _HALF_INK_GAP_BELOW
+    return float(light if is_half_ink else middle)
 
 
 def transformed(points: Array, homography: Array) -> Array:

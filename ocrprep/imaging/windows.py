@@ -15,6 +15,7 @@ from ocrprep.imaging.text_size import odd
 from ocrprep.runtime.parallel import in_strips
 
 NARROW_AREA = 2**31 // 255**2  # the squares of a window up to this size fit in 32 bits
+WIDEST_EXACT_MEDIAN = 31  # pixels; a wider window is sampled, to save time
 
 
 def threshold(
@@ -112,7 +113,7 @@ def _extreme(gray: Gray, window: int, flip: int) -> Gray:
 
 def local_median(image: Array, window: int) -> Array:
     """Exact up to a window of 31. A larger one is sampled on a grid, and the medians are interpolated."""
-    if window <= 31:
+    if window <= WIDEST_EXACT_MEDIAN:
         return cv2.medianBlur(image, odd(window))
     step = window // 15
     medians = cv2.medianBlur(np.ascontiguousarray(image[::step, ::step]), odd(window / step))

@@ -17,6 +17,11 @@ from ocrprep.sources.own_text import OwnWord, Phrase
 _SAMPLES, _SAMPLE_WORDS = 3, 6  # for each font
 _SPINE, _SIZE = 0.3, 0.58  # in ems
 _LATIN_END = 0x250
+_LEAST_AGREEMENT = 0.5  # similarity of a font's text to its reading; misreadings alone should not condemn a font
+_CLEAR_CONFIDENCE = 0.97  # per character; above it, a disagreement is blamed on the font and not on the reading
+_LOWER_CASE_TO_REFUTE = 15  # clearly read letters; fewer may be look-alikes from the script that the font claims
+_LETTERS_TO_PROVE = 16  # a shorter sample may disagree by being misread
+_CLEAR_LETTERS_TO_PROVE = 4  # a clear reading needs fewer, but a symbol or two prove nothing
 
 
 def broken_fonts(phrases: list[Phrase], device: str) -> set[int]:
@@ -44,13 +49,14 @@ def _is_broken(samples: list[Phrase], engine: Engine) -> bool | None:
     readings = [_read(sample, engine) for sample in samples]
     claimed = "".join(map(_plain, samples))
     seen = "".join(_plain(reading.words) for reading in readings)
-    if Levenshtein.normalized_similarity(claimed, seen) >= 0.5:
+    if Levenshtein.normalized_similarity(claimed, seen) >= _LEAST_AGREEMENT:
         return False
-    is_clear = min(reading.character_confidence for reading in readings) > 0.97
+    is_clear = min(reading.character_confidence for reading in readings) > _CLEAR_CONFIDENCE
     if sum(ord(letter) >= _LATIN_END for letter in claimed) > len(claimed) / 2:
         # The recogniser cannot confirm another script, but plain Latin print refutes it. Capitals look alike in many.
-        return is_clear and sum(letter.islower() for reading in readings for letter in reading.text) >= 15
-    return len(claimed) >= 16 or (is_clear and len(seen) >= 4) or None
+        lower_case = sum(letter.islower() for reading in readings for letter in reading.text)
+        return is_clear and lower_case >= _LOWER_CASE_TO_REFUTE
+    return len(claimed) >= _LETTERS_TO_PROVE or (is_clear and len(seen) >= _CLEAR_LETTERS_TO_PROVE) or None
 
 
 def _read(words: Phrase, engine: Engine) -> Reading:

@@ -23,6 +23,9 @@ from ocrprep.methods.chain import Chain
 from ocrprep.pipeline import review
 from ocrprep.pipeline.settings import Settings
 
+_CELL_REACH = 0.8  # sizes above or below a missed line; a cell so near is part of it, and would be read twice
+_LONGEST_SCRAP = 3  # characters; a page that gives only doubtful scraps may be too blurred to read
+
 
 @dataclass(frozen=True)
 class PageText:
@@ -42,7 +45,9 @@ def read_text(gray: Gray, settings: Settings, opening: Callable[[], Engine]) -> 
     kept, second = without_clutter(readings, gray), []
     if settings.segmenter == "neural":
         missed = missed_lines(smooth, readings, kept, LineFinder(settings.line_model, settings.device).near)
-        cells = [cell for cell in missed_cells(smooth, kept) if not any(line.covers(cell, 0.8) for line in missed)]
+        cells = [
+            cell for cell in missed_cells(smooth, kept) if not any(line.covers(cell, _CELL_REACH) for line in missed)
+        ]
         if missed or cells:
             second = engine.read(gray, _oriented_as(missed, kept, gray, engine) + cells)
             kept = without_clutter(with_missed(readings, second, cells), gray)
@@ -56,7 +61,8 @@ def read_text(gray: Gray, settings: Settings, opening: Callable[[], Engine]) -> 
     lost = [] if is_show_through([reading.line for reading in lost], gray, engine.read) else lost
     illegible = [reading.line for reading in invented] if any(reading in invented for reading in lost) else []
     unread = [reading.line for reading in lost if reading not in invented]
-    if not lost and not any(r.is_sure or len(r.text) > 3 for r in text) and (smears := blurred_lines(smooth)):
+    has_words = any(r.is_sure or len(r.text) > _LONGEST_SCRAP for r in text)
+    if not lost and not has_words and (smears := blurred_lines(smooth)):
         text, unread = [], smears
     return PageText(text, illegible, unread, [reading.line for reading in readings + second], gray)
 

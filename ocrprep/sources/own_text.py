@@ -7,6 +7,7 @@ from ocrprep.arrays import Gray, Image
 from ocrprep.document import Box, Point
 
 _ASCENT, _DESCENT = 0.8, 0.22  # in ems
+_LARGEST_COVERING_EM = 2  # heights of the word that it covers; larger type, such as a watermark, merely crosses it
 
 
 @dataclass(eq=False, slots=True)
@@ -60,7 +61,7 @@ class OwnWord:
         corners = [(complex(*point) - self.start) / self.direction for point in polygon]
         middle, heights = sum(corners) / len(corners), [corner.imag for corner in corners]
         is_inside = 0 <= middle.real <= abs(self.end - self.start) and -_ASCENT <= middle.imag / self.em <= _DESCENT
-        return is_inside and self.em < 2 * (max(heights) - min(heights))
+        return is_inside and self.em < _LARGEST_COVERING_EM * (max(heights) - min(heights))
 
 
 Phrase = list[OwnWord]  # words that follow each other closely on one baseline, in reading order

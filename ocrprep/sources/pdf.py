@@ -28,6 +28,9 @@ PDFIUM_LOCK = threading.RLock()  # PDFium is not thread-safe, even across docume
 _VECTOR_DPI = 300.0
 _POSTER_PIXELS = 60e6  # /UserUnit enlarges no page beyond this
 _MANY_PATHS = 20  # more than a frame and a few rules: probably letters drawn as outlines
+_MINOR_IMAGE_RATIO = 10  # of the largest image's area to another's; beyond it, the smaller sets no resolution
+_SCAN_COVERAGE = 0.5  # of the page; beside vector text, images that cover less are figures and set no resolution
+_LOGO_COVERAGE = 0.1  # of the page; images that cover less may be a tiny logo, which must not blow up the page
 
 
 class _Placed(NamedTuple):
@@ -179,8 +182,8 @@ def _resolution(images: list[_Placed], has_vector_text: bool, page_area: float, 
     vector_dpi = min(_VECTOR_DPI * unit, max(_VECTOR_DPI, 72 * math.sqrt(_POSTER_PIXELS / max(page_area, 1))))
     if not images:
         return vector_dpi
-    dpi = max(placed.dpi for placed in images if placed.area >= images[0].area / 10)
+    dpi = max(placed.dpi for placed in images if placed.area >= images[0].area / _MINOR_IMAGE_RATIO)
     coverage = sum(placed.area for placed in images) / page_area
     if has_vector_text:
-        return max(dpi, vector_dpi) if coverage > 0.5 else vector_dpi
-    return dpi if coverage > 0.1 else min(dpi, 2 * vector_dpi)  # a tiny logo must not blow up the page
+        return max(dpi, vector_dpi) if coverage > _SCAN_COVERAGE else vector_dpi
+    return dpi if coverage > _LOGO_COVERAGE else min(dpi, 2 * vector_dpi)

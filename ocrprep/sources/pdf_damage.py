@@ -12,6 +12,7 @@ from ocrprep.sources.damage import is_harmful_in_jpeg
 _CHANNELS = {raw.FPDF_COLORSPACE_DEVICECMYK: 4, raw.FPDF_COLORSPACE_INDEXED: 1, raw.FPDF_COLORSPACE_SEPARATION: 1}
 _FAX_CODINGS = ((4, 0), (3, 0), (3, 1))  # TIFF's compression and options: Group 4, and Group 3 in 1 and 2 dimensions
 _CONVINCING_ROWS = 8  # a wrong coding fails before this
+_TRAILING_BYTES = 2  # a line break may follow an image's samples, and their size still counts as exact
 
 
 class CutOff(Exception):
@@ -109,7 +110,7 @@ def _samples(data: bytes, image: Any) -> list[str]:
     channels = _CHANNELS.get(facts.colorspace, 3 if facts.bits_per_pixel > 8 else 1)
     depths = (1,) if facts.bits_per_pixel == 1 else (1, 2, 4, 8)
     rows = [(facts.width * channels * depth + 7) // 8 for depth in depths]
-    is_shallow = any(0 <= len(data) - row * facts.height <= 2 for row in rows)
+    is_shallow = any(0 <= len(data) - row * facts.height <= _TRAILING_BYTES for row in rows)
     if len(data) < rows[-1] * (facts.height - 1) and not is_shallow:
         raise CutOff
     return []

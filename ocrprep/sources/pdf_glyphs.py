@@ -16,6 +16,9 @@ from ocrprep.sources.own_text import Glyph
 ToPixels = Callable[[float, float], complex]
 _BULLETS = {0xF0B7: "•", 0xF0A7: "▪"}  # where Symbol and Wingdings keep the ones that word processors use
 _NO_CHARACTER = {"Cc", "Co", "Cn"}  # control, private use, unassigned
+_LARGEST_GLYPH = 4  # ems; larger ink shows that the font's stated size is wrong
+_MOST_STACK_DRIFT = 0.3  # ems sideways, from one character of vertical writing to the next
+_STACK_STEPS = (0.7, 1.15)  # ems down, for the same; characters further apart are on level lines of their own
 
 
 class _Style(NamedTuple):
@@ -123,7 +126,7 @@ def box_around(points: tuple[complex, ...], margin: int) -> Box:
 def _correct_size(glyphs: list[Glyph]) -> None:
     """The stated size of some Type 3 fonts means nothing."""
     extent = max(max(glyph.ink.width, glyph.ink.height) for glyph in glyphs)
-    if extent > 4 * glyphs[0].em:
+    if extent > _LARGEST_GLYPH * glyphs[0].em:
         for glyph in glyphs:
             glyph.em = 1.3 * extent
 
@@ -134,7 +137,7 @@ def _turn_vertical_writing(glyphs: list[Glyph]) -> None:
     def is_stacked(pair: tuple[Glyph, Glyph]) -> bool:
         step = (pair[1].start - pair[0].start) / pair[0].direction / pair[0].em
         is_wide = all(unicodedata.east_asian_width(glyph.text) in "WF" for glyph in pair)
-        return is_wide and abs(step.real) < 0.3 and 0.7 < step.imag < 1.15
+        return is_wide and abs(step.real) < _MOST_STACK_DRIFT and _STACK_STEPS[0] < step.imag < _STACK_STEPS[1]
 
     runs = [list(pairs) for stacked, pairs in groupby(pairwise(glyphs), is_stacked) if stacked]
     for column in ([pairs[0][0], *(lower for _, lower in pairs)] for pairs in runs):

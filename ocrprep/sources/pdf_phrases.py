@@ -9,12 +9,20 @@ from statistics import fmean, median
 from ocrprep.sources.own_text import Glyph, OwnWord, Phrase
 
 _WORD_GAP, _PHRASE_GAP = 0.35, 0.9  # in ems: wider than any kerning; narrower than the gutter between columns
-_LEAST_SPACE, _MOST_TRACKING = 0.1, 0.22
+_LEAST_SPACE, _MOST_TRACKING = 0.1, 0.22  # in ems: a narrower gap is no space; wider ones are no letter-spacing
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 # TeX sets an accent as a character of its own, over or under the letter.
 _ACCENTS = dict(
     zip("`´ˆ˜¯˘˙¨˚˝ˇ¸˛", "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328", strict=True)
 )
+_SPACED_OUT_GAPS = 0.6  # gaps per glyph; ordinary words are too long to have so many
+_SPACED_OUT_LETTERS = 0.8  # of the glyphs; the gaps in a row of figures or signs are real spaces
+_MOST_GLYPH_TURN = 0.3  # about radians, between the glyphs of a word, which may follow a curve
+_MOST_GLYPH_RISE = 0.6  # ems off the baseline: room for an accent or a superscript, but not for the next line
+_MOST_WORD_TURN = 0.1  # about radians, between the words of a phrase; text that crosses it must not join it
+_MOST_WORD_RISE = 0.6  # ems of the smaller word; one further off the baseline is on another line
+_MOST_EM_RATIO = 2  # between the words of a phrase; a drop capital or a headline stays apart from the text beside it
+_DOUBLE_OFFSET = 0.15  # ems; the same word again within this is its shadow, or imitates bold
 
 
 def phrases_of(glyphs: list[Glyph]) -> list[Phrase]:
@@ -38,7 +46,8 @@ def _parted(glyphs: list[Glyph]) -> Iterator[list[Glyph]]:
     gaps = {
         at: _distance(glyphs[max(0, at - 3) : at], glyphs[at]) for at in range(1, len(glyphs)) if glyphs[at].follows_gap
     }
-    is_spaced_out = len(gaps) > max(1, 0.6 * len(glyphs) - 1) and fmean(glyph.text.isalpha() for glyph in glyphs) > 0.8
+    has_many_gaps = len(gaps) > max(1, _SPACED_OUT_GAPS * len(glyphs) - 1)
+    is_spaced_out = has_many_gaps and fmean(glyph.text.isalpha() for glyph in glyphs) > _SPACED_OUT_LETTERS
     least = _LEAST_SPACE + (usual if is_spaced_out and (usual := median(gaps.values())) < _MOST_TRACKING else 0)
     for start, end in pairwise([0, *(at for at, gap in gaps.items() if gap > least), len(glyphs)]):
         yield glyphs[start:end]
@@ -49,8 +58,8 @@ def _distance(earlier: list[Glyph], glyph: Glyph) -> float:
     nearest = math.inf
     for before in earlier[-3:]:
         offset, em = (glyph.start - before.start) / before.direction, max(before.em, glyph.em)
-        is_alike = abs(before.direction - glyph.direction) < 0.3 and before.is_hidden == glyph.is_hidden
-        if is_alike and abs(offset.imag) < 0.6 * em:  # some scripts run leftwards
+        is_alike = abs(before.direction - glyph.direction) < _MOST_GLYPH_TURN and before.is_hidden == glyph.is_hidden
+        if is_alike and abs(offset.imag) < _MOST_GLYPH_RISE * em:  # some scripts run leftwards
             nearest = min(nearest, max(offset.real - before.advance, -offset.real - glyph.advance) / em)
     return nearest
 
@@ -70,9 +79,10 @@ def _gap(before: OwnWord, after: OwnWord) -> float:
     """In ems; infinite unless they stand side by side."""
     start, end = ((point - before.start) / before.direction for point in (after.start, after.end))
     gap, em = max(start.real - abs(before.end - before.start), -end.real), min(before.em, after.em)
-    is_alike = abs(before.direction - after.direction) < 0.1 and max(before.em, after.em) < 2 * em
+    is_parallel = abs(before.direction - after.direction) < _MOST_WORD_TURN
+    is_alike = is_parallel and max(before.em, after.em) < _MOST_EM_RATIO * em
     runs_on = end.real > 0 or any(map(runs_leftwards, (before.text, after.text)))
-    return gap / em if is_alike and runs_on and abs(start.imag) < 0.6 * em and gap > -em else math.inf
+    return gap / em if is_alike and runs_on and abs(start.imag) < _MOST_WORD_RISE * em and gap > -em else math.inf
 
 
 def runs_leftwards(text: str) -> bool:
@@ -101,7 +111,7 @@ def _without_doubles(words: list[OwnWord]) -> list[OwnWord]:
     kept = []
     for word in words:
         alike = seen.setdefault(word.text, [])
-        if not any(abs(word.start - other.start) < 0.15 * word.em for other in alike):
+        if not any(abs(word.start - other.start) < _DOUBLE_OFFSET * word.em for other in alike):
             alike.append(word)
             kept.append(word)
     return kept

@@ -21,6 +21,12 @@ _UPRIGHT = {
     7: Transpose.TRANSVERSE,
     8: Transpose.ROTATE_90,
 }
+# A wrong resolution would give the page an absurd size or shape, so one outside these bounds counts as unknown.
+_LEAST_DPI, _MOST_DPI = 50, 9600
+_FINEST_PAPER_DPI = 1200  # a finer scan is of film
+_SMALLEST_FILM = 1.2  # inches, on the longer side: a little less than a frame of 35 mm film
+_MOST_PIXEL_ASPECT = 4.5  # one resolution over the other; leaves room for a fax's oblong pixels
+_BRIGHTEST_UNIT_FLOAT = 1.5  # floats from 0 to 1 may overshoot a little, and would turn black if taken as 8 bits
 
 
 def scan_in_memory(source: Any, max_megapixels: float, luma: bool) -> Scan:
@@ -65,10 +71,11 @@ def believable_dpi(picture: PIL.Image.Image) -> tuple[float, float] | None:
     except (KeyError, TypeError, ValueError, ZeroDivisionError):
         return None
     placeholder = across == down == 72  # what cameras and editors write when they do not know
-    smaller_than_film = across > 1200 and max(picture.size) < 1.2 * across
-    if placeholder or smaller_than_film or not (50 <= across <= 9600 and 50 <= down <= 9600):
+    smaller_than_film = across > _FINEST_PAPER_DPI and max(picture.size) < _SMALLEST_FILM * across
+    in_range = _LEAST_DPI <= across <= _MOST_DPI and _LEAST_DPI <= down <= _MOST_DPI
+    if placeholder or smaller_than_film or not in_range:
         return None
-    return (across, down) if 1 / 4.5 < across / down < 4.5 else None
+    return (across, down) if 1 / _MOST_PIXEL_ASPECT < across / down < _MOST_PIXEL_ASPECT else None
 
 
 def on_paper(picture: PIL.Image.Image, luma: bool) -> Image:
@@ -93,9 +100,9 @@ def eight_bit(pixels: Array) -> Array:
     if not is_float and (lowest := values.min()) < 0:
         values -= lowest
     peak = float(values.max())
-    depths = [1.5] * is_float + [2**bits - 1 for bits in (8, 10, 12, 14, 16)]
+    depths = [_BRIGHTEST_UNIT_FLOAT] * is_float + [2**bits - 1 for bits in (8, 10, 12, 14, 16)]
     white = next((depth for depth in depths if peak <= depth), peak)
-    values *= 255 if white == 1.5 else 255 / white  # floats from 0 to 1 may overshoot a little
+    values *= 255 if white == _BRIGHTEST_UNIT_FLOAT else 255 / white
     return np.rint(values, out=values).clip(0, 255, out=values).astype(np.uint8)
 
 

@@ -24,6 +24,7 @@ _LENIENT_COMPRESSIONS = (2, 3, 4, 7)  # fax and JPEG, whose decoders step over d
 _PAST_PILLOWS_LIMIT = (PIL.Image.DecompressionBombError, PIL.Image.DecompressionBombWarning)
 _SWAPPED = {"B": "L", "L": "B", "N": "B" if sys.byteorder == "little" else "L"}  # Pillow's byte orders
 _LIMIT_LOCK = threading.Lock()
+_LEAST_HIGH_BYTE = 64  # Pillow keeps only the high byte of 16; if all are lower, that is next to nothing of the data
 
 
 class RasterFile:
@@ -69,7 +70,7 @@ class RasterFile:
             return Scan(_shallow(self._deep_pnm(), luma))
         deep_color = self._has_deep_color()
         scan = scan_of(self.picture, luma)
-        if deep_color and scan.image.max() < 64:  # Pillow keeps the high byte: next to nothing of 12-bit data
+        if deep_color and scan.image.max() < _LEAST_HIGH_BYTE:
             scan.image = _shallow(self._deep_color(), luma)
         return scan
 

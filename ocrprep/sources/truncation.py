@@ -7,6 +7,8 @@ from typing import BinaryIO
 from ocrprep.errors import InputError
 from ocrprep.sources.kinds import HEADER_BYTES
 
+_LINE_BREAK_BYTES = 2  # a file may be short by this and whole: a tool may have dropped the last line break
+
 
 def check_length(stream: BinaryIO, kind: str) -> None:
     """Compare the file's length with the one that it states."""
@@ -15,7 +17,7 @@ def check_length(stream: BinaryIO, kind: str) -> None:
     size = stream.seek(0, os.SEEK_END)
     stated = _linearized_length(stream) if kind == "PDF" else _end_of_media(stream, size)
     stream.seek(0)
-    if stated > size + 2:  # a tool may have dropped the last line break
+    if stated > size + _LINE_BREAK_BYTES:
         raise InputError(f"the {kind} file is truncated: it has {size:,} of {stated:,} bytes")
 
 

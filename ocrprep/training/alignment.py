@@ -10,6 +10,12 @@ from rapidfuzz.process import cdist
 from ocrprep.text.folding import label
 
 _MOST_ERROR = 0.6  # a line whose reading is further than this from its share is not trusted
+_MOST_MATCH_ERROR = _MOST_ERROR - 0.1  # stricter where lines match in any order, as their place is then no evidence
+# A share whose length is far from its reading's has gained or lost words, and would teach them wrongly.
+_LENGTH_SLACK, _LENGTH_TOLERANCE = 2, 0.25  # characters, plus this part of the share's length
+_LEAST_LENGTH_RATIO = 0.72  # of the shorter to the longer, in letters, where lines match in any order
+_MOST_PIECES = 8  # neighbours in a row that may make one line; bounds the number of runs to compare
+_CUT_REACH = 8  # characters by which a line's end may move from where it was aligned, to fall between words
 
 
 def aligned(readings: Sequence[str], transcription: str) -> list[str | None]:
@@ -35,7 +41,8 @@ def aligned(readings: Sequence[str], transcription: str) -> list[str | None]:
         )
         share = min(candidates, key=lambda text: Levenshtein.distance(reading, text), default="")
         fits = Levenshtein.normalized_distance(reading.lower(), share.lower()) < _MOST_ERROR
-        shares.append(share if share and fits and abs(len(share) - len(reading)) <= 2 + 0.25 * len(share) else None)
+        is_as_long = abs(len(share) - len(reading)) <= _LENGTH_SLACK + _LENGTH_TOLERANCE * len(share)
+        shares.append(share if share and fits and is_as_long else None)
         start += len(reading) + 1
     return shares
 
@@ -47,20 +54,20 @@ def matched(rows: Sequence[Sequence[str]], transcription: str) -> list[tuple[int
         (place, slice(first, last))
         for place, row in enumerate(rows)
         for first in range(len(row))
-        for last in range(first + 1, min(len(row), first + 8) + 1)
+        for last in range(first + 1, min(len(row), first + _MOST_PIECES) + 1)
     ]
     readings = [" ".join(rows[place][run]) for place, run in runs]
     errors = cdist(truths, readings, scorer=Levenshtein.normalized_distance, processor=_letters)
     matches = []
     taken: set[tuple[int, int]] = set()
-    while errors.size and errors.min() < _MOST_ERROR - 0.1:
+    while errors.size and errors.min() < _MOST_MATCH_ERROR:
         truth, found = np.unravel_index(errors.argmin(), errors.shape)
         (place, run), lengths = runs[found], sorted(len(_letters(text)) for text in (truths[truth], readings[found]))
         pieces = {(place, piece) for piece in range(run.start, run.stop)}
         if not pieces & taken:
             taken |= pieces
             errors[truth] = 1
-            if lengths[0] >= 0.72 * lengths[1] > 0:
+            if lengths[0] >= _LEAST_LENGTH_RATIO * lengths[1] > 0:
                 matches.append((place, run, truths[truth]))
         errors[:, found] = 1
     return matches
@@ -73,7 +80,7 @@ def _letters(text: str) -> str:
 def _cuts(truth: str, near: int, hyphenated: bool) -> list[int]:
     """Where a line could begin or end: at the transcription's own line break if one is close, else between words."""
     breaks, spaces = (
-        [mark.start() for mark in re.finditer(pattern, truth) if abs(mark.start() - near) <= 8]
+        [mark.start() for mark in re.finditer(pattern, truth) if abs(mark.start() - near) <= _CUT_REACH]
         for pattern in (r"\n", r"^|$|\s")
     )
     return breaks or ([near] if hyphenated else spaces)

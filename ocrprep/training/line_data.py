@@ -29,6 +29,13 @@ from ocrprep.synthesis.lines import LineSample
 from ocrprep.text.folding import label
 from ocrprep.training.alignment import aligned, matched
 
+_DENSEST_LINE_IMAGE = 8  # characters in a width equal to the image's height; a denser text must take several lines
+_LEAST_BY_LINE_YIELD = 0.7  # of the characters that the reading order gives; with less, the text has other line breaks
+_STEEPEST_TO_JOIN = 30  # degrees; only pieces that run about level, from left to right, can be joined into a line
+# The length, in sizes, that a text can fill. Outside it the transcription is not of this line, and would teach errors.
+_NARROWEST_CHARACTER, _SHORT_LINE_SLACK = 0.36, 0.5
+_WIDEST_CHARACTER, _LONG_LINE_SLACK = 3, 4
+
 
 @dataclass
 class Harvest:
@@ -56,7 +63,7 @@ def harvest(sample: Sample, reader: Settings) -> Harvest | None:
         _from_layout(gray, in_pixels(layout, gray), reader, result)
     elif sample.text:
         text = read_text(sample.text)
-        if "\n" not in text and len(text) * len(gray) < 8 * gray.shape[1]:
+        if "\n" not in text and len(text) * len(gray) < _DENSEST_LINE_IMAGE * gray.shape[1]:
             result.lines += filter(None, [_line_image(gray, text)])
         else:
             _align(gray, _read(gray, reader), text, result)
@@ -107,8 +114,10 @@ def _align(gray: Gray, readings: list[Reading], text: str, result: Harvest) -> N
     rows = [row for block in reading_order([r for r in readings if r.words], angle) for row in block]
     shares = aligned([" ".join(reading.text for reading in row) for row in rows], text)
     in_order = [(row, share) for row, share in zip(rows, shares, strict=True) if share]
-    keeps_breaks = sum(len(share) for _, share in by_line) >= 0.7 * sum(len(share) for _, share in in_order)
-    pairs = [(row, share) for row, share in (by_line if keeps_breaks else in_order) if len(row) == 1 or abs(angle) < 30]
+    by_line_yield, in_order_yield = (sum(len(share) for _, share in found) for found in (by_line, in_order))
+    keeps_breaks = by_line_yield >= _LEAST_BY_LINE_YIELD * in_order_yield
+    is_level = abs(angle) < _STEEPEST_TO_JOIN
+    pairs = [(row, share) for row, share in (by_line if keeps_breaks else in_order) if len(row) == 1 or is_level]
     result.lines += [excerpt(gray, joined([reading.line for reading in row]), share) for row, share in pairs]
     result.kept += len(pairs)
     result.tried += len(text.splitlines()) if keeps_breaks else len(rows)
@@ -135,4 +144,6 @@ def _line_image(gray: Gray, text: str) -> LineSample | None:
 def plausible(sample: LineSample) -> bool:
     """Whether the text could fill the line."""
     room = sample.line.length / sample.line.size
-    return bool(sample.text) and 0.36 * len(sample.text) - 0.5 < room < 3 * len(sample.text) + 4
+    shortest = _NARROWEST_CHARACTER * len(sample.text) - _SHORT_LINE_SLACK
+    longest = _WIDEST_CHARACTER * len(sample.text) + _LONG_LINE_SLACK
+    return bool(sample.text) and shortest < room < longest

@@ -27,6 +27,13 @@ SIZES = {"tiny": [8, 16, 16], "standard": [16, 32, 64, 80, 96]}
 _SIDE, _CROPS = 256, 10
 _STORED_SIZE = 11.0
 _WEIGHT = 3  # the targets hold the three maps and then each cell's weight
+_INK_LEVEL = 0.4  # where paper is 0 and ink about 1; paler marks do not bridge a gap in a line
+_WIDE_GAP = 3  # sizes; a line is parted at a wider gap, or the network would learn to join columns
+_SPECK_COLUMNS = 2  # of the strip; a part with ink in no more is a speck, and no line
+_FEWEST_MADE_PAGES = 20  # until there are so many, every batch adds one, so that crops do not all come from a few
+_ALIASING_ZOOM = 0.6  # a page that is scaled by less is halved by area first, since interpolation would alias
+_CROP_MARGIN = 60  # pixels; a line this near the crop is kept, as its height or the curl may bring it in
+_SHORT_LINE = 5  # sizes; a shorter line has so few cells that it would be overlooked, unless they weigh more
 
 
 @dataclass
@@ -47,8 +54,9 @@ def lined_page(gray: Gray, lines: Sequence[TextLine]) -> LinedPage:
 
 def _parted(line: TextLine, gray: Gray) -> list[TextLine]:
     shape = StripShape(stretch=1, margin=0)
-    inked = np.flatnonzero((strip_ink(line.cut(gray, shape), shape)[10:23] > 0.4).sum(axis=0) > 1)
-    runs = [run for run in np.split(inked, np.flatnonzero(np.diff(inked) > 3 * shape.body) + 1) if len(run) > 2]
+    inked = np.flatnonzero((strip_ink(line.cut(gray, shape), shape)[10:23] > _INK_LEVEL).sum(axis=0) > 1)
+    gaps = np.flatnonzero(np.diff(inked) > _WIDE_GAP * shape.body)
+    runs = [run for run in np.split(inked, gaps + 1) if len(run) > _SPECK_COLUMNS]
     spans = (np.linspace(run[0], run[-1] + 1, 2 + (run[-1] - run[0]) // 60) for run in runs)
     return [TextLine(line.points(line.along(span, shape)).astype(float), line.size) for span in spans] or [line]
 
@@ -86,7 +94,7 @@ class LineFinding(Task):
     def batches(self, rng: random.Random) -> Iterator[Batch]:
         made = [self._made(rng)]
         while True:
-            made = [*made[-150:], self._made(rng)] if rng.random() < 0.25 or len(made) < 20 else made
+            made = [*made[-150:], self._made(rng)] if rng.random() < 0.25 or len(made) < _FEWEST_MADE_PAGES else made
             pages = [rng.choice(made if rng.random() < self._synthetic else self._training) for _ in range(_CROPS)]
             features, targets = zip(*(_crop(page, rng, damage=True) for page in pages), strict=True)
             yield np.stack(features), np.stack(targets)
@@ -143,7 +151,7 @@ def _crop(page: LinedPage, rng: random.Random, damage: bool) -> tuple[Array, Arr
     ys, xs = np.indices((_SIDE, _SIDE), np.float32) + 0.5
     back = cv2.transform(cv2.merge([xs, ys - sag(xs[0]).astype(np.float32)]), cv2.invertAffineTransform(matrix))
     source, shrink = page.image, 1.0
-    if zoom < 0.6:
+    if zoom < _ALIASING_ZOOM:
         source, shrink = cv2.resize(source, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), 0.5
     xs, ys = cv2.split(back * shrink - 0.5)
     view = defects.to_lightness(cv2.remap(source, xs, ys, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE))
@@ -169,7 +177,7 @@ def _crop(page: LinedPage, rng: random.Random, damage: bool) -> tuple[Array, Arr
     seen = []
     for line in page.lines:
         spine = line.spine @ matrix[:, :2].T + matrix[:, 2]
-        if (spine.max(axis=0) > -60).all() and (spine.min(axis=0) < _SIDE + 60).all():
+        if (spine.max(axis=0) > -_CROP_MARGIN).all() and (spine.min(axis=0) < _SIDE + _CROP_MARGIN).all():
             moved = TextLine(spine, line.size * zoom)
             if curl:
                 spine = moved.points(np.linspace(0, moved.length, 2 + int(moved.length / 16))).astype(float)
@@ -201,7 +209,7 @@ def _targets(lines: list[TextLine], complete: bool) -> Array:
         paint(cores, line, max(CORE, 1.3 / line.size), 255)
         paint(sizes, line, 0.6, float(np.log(line.size / BEST_SIZE)))
         paint(near, line, 1.2, 1)
-        if line.length < 5 * line.size:
+        if line.length < _SHORT_LINE * line.size:
             paint(weights, line, 0.6, 2.5)
         for end in ends.round().astype(int):  # a core that runs on joins two columns
             cv2.circle(weights, tuple(end.tolist()), round(0.9 * line.size), [3], -1)

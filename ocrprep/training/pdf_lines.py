@@ -18,6 +18,8 @@ from ocrprep.training.line_data import excerpt, plausible
 _PAGES, _LINES_A_PAGE = 24, 30
 _LONGEST = 48  # characters; a longer line is parted between words
 _DPI = (80, 100, 120, 150, 200, 200, 300)
+_MOST_RISE = 0.15  # character heights; a box further up or down is an index, part of a formula or on another line
+_WIDEST_GAP = 5  # character heights; text beyond a wider gap is in another column
 
 Character = tuple[str, tuple[float, float, float, float]]  # with its left, bottom, right and top
 
@@ -60,4 +62,6 @@ def _is_one_line(boxes: list[tuple[float, float, float, float]]) -> bool:
     _, bottom, _, top = boxes[0]
     steps = pairwise(boxes)
     height = top - bottom
-    return all(abs(b[1] - bottom) < 0.15 * height and a[0] <= b[0] < a[2] + 5 * height for a, b in steps)
+    return all(
+        abs(b[1] - bottom) < _MOST_RISE * height and a[0] <= b[0] < a[2] + _WIDEST_GAP * height for a, b in steps
+    )

@@ -24,6 +24,7 @@ _SLIGHT_ZOOM = 0.8  # shrinking less than this blurs the page and gains nothing
 _BOLD = 24  # pixels; dark areas this wide are judged again at a smaller scale
 _MOST_MIDTONES = 0.1  # of a bold letter's pixels; a blot or a stain, which has no clean edge, has more
 _LIKELY_INK = 150  # of 255: the mean probability at the smaller scale that makes a dark area a letter
+_MIDTONE_REACH = 0.25  # of the range from ink to paper; a shade this near its middle is neither
 
 
 @binarizer(family="learned", paper="Ronneberger and others 2015")
@@ -111,7 +112,8 @@ def _fill_bold_letters(gray: Gray, probability: Gray, predict: Callable[[Gray], 
         letter = cv2.resize(grown, gray[near].shape[::-1], interpolation=cv2.INTER_NEAREST) > 0
         shades = gray[near][letter]
         ink, paper = np.percentile(shades, [15, 99])
-        if np.mean(np.abs(shades - (ink + paper) / 2) < 0.25 * (paper - ink)) > _MOST_MIDTONES:
+        is_midtone = np.abs(shades - (ink + paper) / 2) < _MIDTONE_REACH * (paper - ink)
+        if np.mean(is_midtone) > _MOST_MIDTONES:
             continue
         shrink = 1 << max(0, int(np.log2(depth[window][own].max() / 2.5)))
         if shrink not in coarse:

@@ -17,6 +17,9 @@ from ocrprep.sources.scan import Scan
 
 _GOOD_SIZES = (20, 34)  # of text, in pixels; other text is scaled to the middle of this range
 _MOST_PIXELS = 60e6  # no page is enlarged beyond this
+_NEGLIGIBLE_SKEW = 0.3  # degrees; turning by so little would only blur the page
+_MOST_ZOOM_TO_CLEAN = 1.5  # the rest comes after cleaning: much enlarged, small text is as blurred as show-through
+_BITONAL_LEVEL = 160  # of 255; darker is ink. It lies above mid-grey, so that thin and pale strokes stay
 
 
 def prep(source: Source, *, page_number: int = 1, bitonal: bool = False, device: str = "auto") -> PIL.Image.Image:
@@ -37,11 +40,11 @@ def prepare(scan: Scan, *, bitonal: bool = False, split: bool = False, device: s
     zoom = float(min(zoom, max(1, (_MOST_PIXELS / sheet.size) ** 0.5)))
 
     angle = page_angle(lines)
-    angle = angle if abs(angle - 90 * round(angle / 90)) > 0.3 else 90 * round(angle / 90)
+    angle = angle if abs(angle - 90 * round(angle / 90)) > _NEGLIGIBLE_SKEW else 90 * round(angle / 90)
     if is_bitonal(sheet):
         view = View(without_borders(sheet, lines, size)).scaled(zoom)
     else:
-        first = min(zoom, 1.5)  # much enlarged, small text is as blurred as show-through
+        first = min(zoom, _MOST_ZOOM_TO_CLEAN)
         view = View(sheet).scaled(first)
         view = replace(view, image=cleaned(view.image, [line.moved(view.own_points) for line in lines], device))
         view = view.scaled(zoom / first)
@@ -50,4 +53,7 @@ def prepare(scan: Scan, *, bitonal: bool = False, split: bool = False, device: s
 
     pages = [cropped(*uncurled(*part)) for part in (halves(view.image, lines) if split else [(view.image, lines)])]
     dpi = (max(scan.dpi) * zoom,) * 2 if scan.dpi else None
-    return [replace(scan, image=np.where(p < 160, 0, 255).astype(np.uint8) if bitonal else p, dpi=dpi) for p in pages]
+    return [
+        replace(scan, image=np.where(p < _BITONAL_LEVEL, 0, 255).astype(np.uint8) if bitonal else p, dpi=dpi)
+        for p in pages
+    ]

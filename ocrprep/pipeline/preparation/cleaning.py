@@ -31,6 +31,8 @@ _DRAWING = 5  # sizes: a longer mark is a rule or a picture, not a speck
 _FADED = 0.55  # of the usual depth of ink; the unevenness of ordinary print stays above it
 _HEADLINE = 2.5  # sizes: the strokes of larger text are wider than the paper's window
 _BORDER = 8  # sizes: longer than a letter or a word that the edge cuts
+_SIZE_SLACK = 1.01  # a factor, so that the line which set the scale counts as small print itself
+_INVERTED_SHARE = 0.35  # of a line; if so much is lighter than its ground, it is white on black and is not flattened
 
 
 def is_bitonal(gray: Gray) -> bool:
@@ -77,7 +79,7 @@ def cleaned(gray: Gray, lines: list[TextLine], device: str = "auto") -> Gray:
     on_text = _painted(
         gray.shape, [line.part(-0.3 * line.size, line.length + 0.4 * line.size) for line in lines], 1, 1.15
     )
-    small_print = [line for line in lines if _SMALL_PRINT * line.size <= 1.01 * size]
+    small_print = [line for line in lines if _SMALL_PRINT * line.size <= _SIZE_SLACK * size]
     excused = on_text if size < _TINY_TEXT else on_text & (faded | _painted(gray.shape, small_print, 1, 1.15))
     kept = cv2.multiply(darkness, np.maximum(gate, excused * np.uint8(_BENEFIT_OF_DOUBT)), scale=1.2 / 255)
     kept = cv2.GaussianBlur(kept, (0, 0), 0.028 * size)  # joins the dots of a needle printer
@@ -115,7 +117,7 @@ def _unflattenable(gray: Gray, lines: list[TextLine], size: float) -> Array:
     special = [
         line
         for line in lines
-        if line.size > _HEADLINE * size or looks_inverted(line.cut(gray, _COARSE_STRIP), _COARSE_STRIP, 0.35)
+        if line.size > _HEADLINE * size or looks_inverted(line.cut(gray, _COARSE_STRIP), _COARSE_STRIP, _INVERTED_SHARE)
     ]
     wider = [line.part(-line.size, line.length + line.size) for line in special]
     return _painted(gray.shape, wider, 1, 1.5) > 0

@@ -8,12 +8,17 @@ from ocrprep.lines.textline import TextLine, usual_size
 
 _ACROSS, _DOWN = 5, 2  # degrees of the polynomial that models the bend
 _BAND = 1024
+_LONG_LINE = 12  # sizes; a shorter line shows too little of a bend
+_FEWEST_LONG_LINES = 5  # fewer cannot tell the page's bend from their own wobble
+_LONGEST_SIDE = 32_000  # pixels; OpenCV's remap takes no image with a side of 32,767 or more
+_LEAST_BEND = 0.3  # sizes, near the bend's greatest; a flatter page is not worth resampling
+_MOST_UNEXPLAINED = 0.6  # of the sag's deviation; if the fit leaves more, the lines do not share one bend
 
 
 def uncurled(gray: Gray, lines: list[TextLine]) -> tuple[Gray, list[TextLine]]:
     """The level page with its columns of pixels slid up or down, if one smooth bend explains its lines' shapes."""
-    long = [line for line in lines if np.ptp(line.spine[:, 0]) > 12 * line.size]
-    if len(long) < 5 or max(gray.shape) > 32_000:
+    long = [line for line in lines if np.ptp(line.spine[:, 0]) > _LONG_LINE * line.size]
+    if len(long) < _FEWEST_LONG_LINES or max(gray.shape) > _LONGEST_SIDE:
         return gray, lines
     spines = np.array([line.points(np.linspace(0, line.length, 16)) for line in long], float)
     low, high = spines.min(axis=(0, 1)), spines.max(axis=(0, 1))
@@ -26,10 +31,8 @@ def uncurled(gray: Gray, lines: list[TextLine]) -> tuple[Gray, list[TextLine]]:
     basis = (basis - basis.mean(axis=1, keepdims=True)).reshape(len(long) * 16, -1)
     sag = (spines[..., 1] - spines[..., 1].mean(axis=1, keepdims=True)).ravel()
     weights = np.linalg.solve(basis.T @ basis + 0.3 * np.eye(basis.shape[1]), basis.T @ sag)
-    if (
-        np.quantile(np.abs(basis @ weights), 0.97) < 0.3 * usual_size(long)
-        or (sag - basis @ weights).std() > 0.6 * sag.std()
-    ):
+    is_flat = np.quantile(np.abs(basis @ weights), 0.97) < _LEAST_BEND * usual_size(long)
+    if is_flat or (sag - basis @ weights).std() > _MOST_UNEXPLAINED * sag.std():
         return gray, lines
     xs = np.arange(gray.shape[1], dtype=np.float32)
     by_column = terms(xs, 0) @ weights.reshape(_ACROSS, -1)
