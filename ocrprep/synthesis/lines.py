@@ -64,6 +64,8 @@ class LineMaker:
             ink[BASELINE + rng.randint(2, 7) :][: rng.randint(1, 3), slice(*line.spine[:, 0].astype(int))] = 255
         elif rng.random() < 0.14:
             _rule(ink, line, rng)
+        elif len(made.text) < 12 and rng.random() < 0.08:
+            _leader_dots(ink, line, rng)
         if rng.random() < 0.1 * business:
             ink, line = _as_on_a_form(ink, line, rng)
         zoom = 0.8
@@ -126,6 +128,12 @@ def _rule(ink: Gray, line: TextLine, rng: random.Random) -> None:
             for x, side in ((left, -1), (right, 1))
         ]
         cv2.rectangle(ink, corners[0], corners[1], 255, thickness)
+
+
+def _leader_dots(ink: Gray, line: TextLine, rng: random.Random) -> None:
+    """The last dots that lead to a page number, which are no part of its line."""
+    for x in range(round(line.spine[0, 0]) - rng.randint(13, 22), -4, -rng.randint(12, 26)):
+        cv2.circle(ink, (x, BASELINE - 3), rng.randint(2, 3), 255, -1, cv2.LINE_AA)
 
 
 def _as_on_a_form(ink: Gray, line: TextLine, rng: random.Random) -> tuple[Gray, TextLine]:

@@ -136,12 +136,13 @@ def _letters_of(corpus: str) -> list[str]:
 
 def lone_character(rng: random.Random) -> str:
     """What stands alone in a table's cell or a page's corner. With no letter beside it, a ring is a zero."""
-    others = "ABCDEFGHJKLMNPQRSTUVWXXYZabdefghkmnt%$$#*=+{}{}()[]☐☐☒☑✓•"
+    others = "ABCDEFGHJKLMNPQRSTUVWXXYZabdefghkmnt%$$#*=+{}{}()[]☐☐☒☑✓•••●▪"
     return rng.choice(rng.choice(["0011", string.digits, string.digits, others]))
 
 
 def capitals(text: str) -> str:
-    """Greek capitals carry no accents, and the micro sign has no capital."""
+    """Greek capitals carry no accents, a Turkish i keeps its dot, and the micro sign has no capital."""
+    text = text.replace("i", "İ") if re.search("[ığş]", text) else text
     text = re.sub("[^µ]+", lambda run: unicodedata.normalize("NFD", run[0].replace("ͅ", "")).upper(), text)
     return unicodedata.normalize("NFC", re.sub("(?<=[Α-Ω])[\u0300-\u0345]+", "", text))
 

@@ -55,7 +55,7 @@ class CollectionRecognition(Recognition):
         self._training = training
         self._unseen = spread(held_out, 700) or [maker.make(random.Random(seed)) for seed in range(100)]
         columns = 24_576 if size == "standard" and not 0 < len(training) < 5000 else 4096
-        super().__init__(description, supplies, {"": self._unseen}, None if resumed else base, columns)
+        super().__init__(description, supplies, {"": self._unseen}, None if resumed else base, columns, bool(base))
 
     def write_extras(self, folder: Path) -> None:
         if self._training:

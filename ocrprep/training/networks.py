@@ -12,11 +12,16 @@ Tensor = Any
 class BatchNorm(layers.BatchNormalization):
     """Keras's layer, on TensorFlow's fused kernel while training: a step on a CPU takes a fifth less time."""
 
+    fixed_statistics = False  # if set, it normalises in training as it does in reading
+
     def call(self, inputs: Tensor, training: bool | None = None, mask: Tensor = None) -> Tensor:
         if not (training and self.trainable and keras.backend.backend() == "tensorflow"):
-            return super().call(inputs, training, mask)
+            return super().call(inputs, training and not self.fixed_statistics, mask)
         import tensorflow as tf
 
+        if self.fixed_statistics:
+            weights = self.gamma, self.beta, self.moving_mean, self.moving_variance
+            return tf.compat.v1.nn.fused_batch_norm(inputs, *weights, epsilon=self.epsilon, is_training=False)[0]
         outputs, mean, variance = tf.compat.v1.nn.fused_batch_norm(inputs, self.gamma, self.beta, epsilon=self.epsilon)
         for moving, now in ((self.moving_mean, mean), (self.moving_variance, variance)):
             moving.assign(self.momentum * moving + (1 - self.momentum) * now)

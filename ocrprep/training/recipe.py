@@ -37,6 +37,7 @@ class Stage:
     steps: int
     rates: list[float]  # the learning rate at even intervals from the first step to the last
     mix: dict[str, float]  # each group's share of the samples; `synthetic` and `spliced` are generated
+    fixed_statistics: bool = False  # batch normalisation keeps the statistics that the stage starts with
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ import random
 import shutil
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, fields
 from itertools import accumulate
 from pathlib import Path
 from typing import Any
@@ -68,9 +68,9 @@ def follow(recipe: Recipe, data: Path, cache: Path, output: Path, base: Path | N
 
 def _follows(model: ModelFolder, recipe: Recipe) -> bool:
     """Whether the stages that a model records are the recipe's first."""
-    done, planned = model.description.get("stages", []), [asdict(stage) for stage in recipe.stages]
-    same = all(record | stage == record for record, stage in zip(done, planned, strict=False))
-    return same and 0 < len(done) <= len(planned)
+    keys = {field.name for field in fields(Stage)}
+    done = [Stage(**{key: record[key] for key in keys & set(record)}) for record in model.description.get("stages", [])]
+    return bool(done) and done == recipe.stages[: len(done)]
 
 
 def _starting_model(recipe: Recipe, output: Path, base: Path | None, cache: Path) -> ModelFolder | None:
@@ -121,7 +121,7 @@ def _task(recipe: Recipe, stage: Stage, data: Path, cache: Path, base: ModelFold
         "network": recipe.network,
     }
     groups = {group: spread(lines, _MEASURED) for group, lines in held_out.items() if lines}
-    task = _RecipeRecognition(description, supplies, groups, base, recipe.columns)
+    task = _RecipeRecognition(description, supplies, groups, base, recipe.columns, stage.fixed_statistics)
     task.recipe, task.maker = recipe.path, maker
     return task
 

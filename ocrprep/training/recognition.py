@@ -24,7 +24,7 @@ from ocrprep.training.ctc import ctc_loss
 from ocrprep.training.inheritance import inherit
 from ocrprep.training.line_batches import augmented, line_batches
 from ocrprep.training.loop import Batch, Predict, Task
-from ocrprep.training.networks import line_reader
+from ocrprep.training.networks import BatchNorm, line_reader
 from ocrprep.training.report import write_report
 
 _LEVEL_DIGITS = str.maketrans(RAISED_DIGITS, string.digits)
@@ -53,8 +53,14 @@ class Recognition(Task):
         held_out: Mapping[str, Sequence[LineSample]],
         base: ModelFolder | None,
         columns: int,
+        fixed_statistics: bool = False,
     ) -> None:
-        """`held_out` has groups of lines, whose errors count alike. A batch is `columns` wide in all."""
+        """`held_out` has groups of lines, whose errors count alike. A batch is `columns` wide in all.
+
+        A batch of short lines has other statistics than the rest. `fixed_statistics` keeps those of the base, so that
+        the network learns such lines as it will read them.
+        """
+        self._fixed_statistics = fixed_statistics
         self.description, self._supplies, self._base, self._columns = description, supplies, base, columns
         self._shape = shape = StripShape(**description["strip"])
         self._groups = [group for group, samples in held_out.items() for _ in samples]
@@ -69,6 +75,9 @@ class Recognition(Task):
             alphabet = [classes_of(character, self.description) for character in self._base.description["alphabet"]]
             base = self._base.loaded_into(_reader(self._base.description))
             inherit(network, self.description["alphabet"], base, alphabet)
+        for layer in network.layers:
+            if isinstance(layer, BatchNorm):
+                layer.fixed_statistics = self._fixed_statistics
         return network
 
     def loss(self, targets: Any, outputs: Any) -> Any:
