@@ -10,7 +10,8 @@ from ocrprep.engines.lexicon import WORD, shipped_lexicon, word_key
 
 _USUAL_COST = 3.0  # nats; a letter that costs this much is neither helped nor hindered
 _HIGHEST_COST = 5.5  # no letter is ruled out
-_ODD_CASE = 0.25  # the prior of a capital after a small letter, or of a small letter after two capitals
+_ODD_CASE = 0.5  # the prior of a capital after a small letter, or of a small letter after two capitals
+_SPACE_COST = 2.5  # nats: two short words are always likelier than one long one that the lists lack
 _LISTED = 0.5  # the share of words that the lists are expected to hold
 _MOST_BONUS = 5.0  # nats by which a listed word can lead, so that only a doubtful letter is tipped
 _OWN_LETTER_COST, _OWN_WORD_BONUS = 1.0, 7.0  # for the user's words
@@ -44,7 +45,7 @@ class Spelling:
             cost -= self._bonus(word[0]) if (word := _LAST_WORD.search(text[-30:])) else 0
         elif self._own.starts and word_key(_LAST_WORD.findall(text[-30:] + character)[0]) in self._own.starts:
             cost = min(cost, _OWN_LETTER_COST)
-        return math.exp(weight * (_USUAL_COST - cost)) * (_ODD_CASE if odd else 1)
+        return math.exp(weight * (_USUAL_COST - cost - _SPACE_COST * (character == " "))) * (_ODD_CASE if odd else 1)
 
     def ending(self, text: str, weight: float) -> float:
         """The factor for a line's end, which may come in the middle of a word."""

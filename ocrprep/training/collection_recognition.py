@@ -36,14 +36,14 @@ class CollectionRecognition(Recognition):
         resumed: dict[str, Any] | None = None,
     ) -> None:
         """`resumed` describes the model in the checkpoint from which a run carries on."""
-        start = resumed or (base or open_model(None, "recogniser")).description
-        synthetic, maker = synthetic if training else 1, LineMaker(styles, texts)
-        own = "".join(sample.text for sample in training)
-        self.added = _new_classes(own, start) + _new_classes(texts.sample() * (synthetic > 0), start)
-        self.added = "".join(dict.fromkeys(self.added))
+        known = (base or open_model(None, "recogniser")).description
+        start, synthetic, maker = resumed or known, synthetic if training else 1, LineMaker(styles, texts)
+        own, prose = "".join(sample.text for sample in training), texts.sample() if synthetic else ""
+        alphabet = "".join(dict.fromkeys(start["alphabet"] + _new_classes(own, start) + _new_classes(prose, start)))
+        self.added = _new_classes(own + prose, known) if resumed else alphabet[len(known["alphabet"]) :]
         description = {
             "kind": "recogniser",
-            "alphabet": start["alphabet"] + self.added,
+            "alphabet": alphabet,
             "shapes": bool(start.get("shapes")),
             "strip": start.get("strip", asdict(StripShape())),
             "network": _TINY if size == "tiny" else start["network"],

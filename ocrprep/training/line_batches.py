@@ -51,7 +51,17 @@ def augmented(sample: LineSample, shape: StripShape, rng: random.Random, severit
     if width > _WIDTHS[2]:
         width = min(_WIDTHS, key=lambda usual: abs(np.log(usual / width))) if width < _WIDTHS[-1] else width
     shape = replace(shape, stretch=(width - 2 * shape.margin) / level)
-    return strip_ink(loose.cut(gray, shape), shape)
+    ink = strip_ink(loose.cut(gray, shape), shape)
+    return _with_cut_letter(ink, rng) if rng.random() < 0.07 and ink.shape[1] > 48 else ink
+
+
+def _with_cut_letter(ink: Array, rng: random.Random) -> Array:
+    """A sliver of a letter in the margin, as where a line was found only in part. The rest must still be read."""
+    width = rng.randint(4, 8)
+    sliver = ink[:, rng.randrange(12, ink.shape[1] - 24) :][:, :width].copy()
+    margin = ink[:, :width] if rng.random() < 0.75 else ink[:, -width:]
+    np.maximum(margin, sliver, out=margin)
+    return ink
 
 
 def _into_show_through(gray: Array, line: TextLine, rng: random.Random) -> tuple[Array, TextLine]:

@@ -90,7 +90,7 @@ class Recognition(Task):
             supply = rng.choices(self._supplies, shares)[0]
             sample = supply.draw(rng)
             if rng.random() < 0.012 and len(sample.text) > 12:  # show-through alone
-                return augmented(sample, self._shape, rng, severity=1.5)[:, :250][:, ::-1], ""
+                return augmented(sample, self._shape, rng, severity=1.5)[:, ::-1][:, :256], ""
             if not known.issuperset(text := classes_of(sample.text, self.description)):
                 return draw()
             return augmented(sample, self._shape, rng, supply.severity), text

@@ -1,6 +1,7 @@
 """The two engines."""
 
 import os
+import random
 import shutil
 import subprocess
 import sys
@@ -11,7 +12,9 @@ from samples import encoded, picture
 from samples import ocrprep as command
 
 import ocrprep
+from ocrprep.engines.cnn import Recogniser
 from ocrprep.engines.decoding import Decoder
+from ocrprep.lines.ink import line_in_image
 from ocrprep.synthesis import plain_page
 
 needs_tesseract = pytest.mark.skipif(not shutil.which("tesseract"), reason="the Tesseract program is not installed")
@@ -78,3 +81,11 @@ def test_a_missing_program_says_what_to_install():
     done = command("run", "-", "--engine", "tesseract", stdin=encoded(picture(), "PNG"), env=os.environ | {"PATH": ""})
     assert done.returncode == 1
     assert "apt install tesseract-ocr" in done.stderr
+
+
+def test_short_words_and_numbers_are_read_alone():
+    """As in a table's cells. Some look much like their mirror images, which are show-through."""
+    rng, recogniser = random.Random(0), Recogniser()
+    texts = ["two", "old", "odd", "vii", "won", "door", "told", "aid", *(str(rng.randrange(1000)) for _ in range(20))]
+    images = [plain_page(text, 28, 12) for text in texts]
+    assert [recogniser.read(image, [line_in_image(image)])[0].text for image in images] == texts

@@ -102,7 +102,7 @@ def test_fine_tuning_adds_characters_resumes_and_spares_the_old_model(tmp_path):
         save(tmp_path / "pages" / f"{index}.png", plain_page(text, 28), text.replace("w", "ƕ"))
     model, checkpoint = tmp_path / "model", tmp_path / "model.checkpoint.npz"
     earlier = tree(shutil.copytree(Path(__file__).parents[1] / "stored" / "digits-model", model))
-    arguments = ["train", tmp_path / "pages", "-o", model, "--steps", "300"]
+    arguments = ["train", tmp_path / "pages", "-o", model, "--steps", "200"]
     with subprocess.Popen([*COMMAND, *arguments], stderr=subprocess.DEVNULL) as process:
         while not checkpoint.exists() and process.poll() is None:
             time.sleep(0.1)
