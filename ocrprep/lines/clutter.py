@@ -38,8 +38,9 @@ _COLUMN_REACH = 8  # sizes up or down, in one column; farther text is flush by c
 
 # A few characters with no other text about.
 _CROP_SIZE = 0.12  # of the image's shorter side: larger text is what the image was cut out for, and no speck
+_CROP_CONFIDENCE = 0.4  # below this, such a large mark is a shape in a picture
 _LONE_NUMBER_CONFIDENCE = 0.45  # in each word; low, since an empty page often has its number
-_LONE_WORD_CONFIDENCE, _LONE_LETTER_CONFIDENCE = 0.8, 0.98  # high, since a speck easily reads as a letter
+_LONE_WORD_CONFIDENCE, _LONE_LETTER_CONFIDENCE = 0.7, 0.98  # high, since a speck easily reads as a letter
 
 
 def without_clutter(readings: list[Reading], gray: Gray) -> list[Reading]:
@@ -134,7 +135,7 @@ def _stands_alone(reading: Reading, shape: tuple[int, ...]) -> bool:
     """Whether a few characters, with no other text about, are a crop, a page number or a short word."""
     text = reading.text.strip("-—.()[] ")
     if reading.line.size > _CROP_SIZE * min(shape):
-        return any(map(str.isalnum, text))
+        return any(map(str.isalnum, text)) and reading.confidence > _CROP_CONFIDENCE
     for_letters = _LONE_WORD_CONFIDENCE if len(text) > 1 else _LONE_LETTER_CONFIDENCE
     least = _LONE_NUMBER_CONFIDENCE if text.isdigit() else for_letters
     return min(word.confidence for word in reading.words) > least

@@ -14,6 +14,7 @@ _SMALLEST = 5.5  # pixels; smaller print is not legible
 _SHORTEST = 5  # sizes of bands that are worth a pass
 _MOST_PASSES = 12  # bounds the time spent on a picture. What is left over is reported as unread
 _FEW, _CLEAR = 4, 0.8  # so few characters need this confidence, and other small print or a table around them
+_STRAY = 2  # characters; so few, if doubtful, may be read into any part of missed text
 _REPLACED = 0.6  # of a doubtful line's length, when clear lines lie within it
 _CROSSING = 0.35  # the sine of twice the angle between two lines, if they are neither parallel nor square
 _NEAR = 8  # sizes: bands as near as this share a pass
@@ -32,6 +33,7 @@ FindNear = Callable[[Gray, Sequence[TextLine]], list[TextLine]]  # a line finder
 
 def missed_lines(gray: Gray, found: list[Reading], kept: list[Reading], find: FindNear) -> list[TextLine]:
     """New lines, in the places where bands of strokes lie on none that was found."""
+    kept = [r for r in kept if len(r.text) > _STRAY or r.confidence > _CLEAR]
     bands = [band for band in unread_bands(gray, kept) if band.size > _SMALLEST]
     bands = [band for band in bands if not any(same_text(reading.line, band) for reading in found)]
     groups = sorted(_groups(bands), key=_characters, reverse=True)[:_MOST_PASSES]

@@ -42,6 +42,7 @@ def with_light_words(readings: list[Reading], gray: Gray, read: Read) -> tuple[l
 
     again = zip(patches, read(patched(list(patches)), [reading.line for reading in patches]), strict=True)
     better = {old: new for old, new in again if new.confidence > _CLEAR and _correct(new) > _correct(old) + _GAIN}
+    better = {old: new for old, new in better.items() if new.text != old.text or old.confidence < _DOUBTFUL}
     return [better.get(reading, reading) for reading in readings], patched(list(better))
 
 

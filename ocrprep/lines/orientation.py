@@ -11,10 +11,10 @@ from ocrprep.lines.textline import TextLine, quarter_turns
 
 _SHORTEST = 2.5  # sizes; shorter lines, such as 6 or 90, read well both ways
 _UPRIGHT = 0.9  # a page whose usual line is surer than this is the right way up
-_GARBLED = 0.35  # most lines that are upside down stay below this
+_GARBLED = 0.55  # most lines that are upside down stay below this
 _SAMPLE = 12  # sizes of a line that tell whether it is upside down
 _CLEAR = 0.7  # the confidence that a line must reach to be taken as upside down
-_DOUBTFUL = 0.6  # below this, a line may be upside down
+_DOUBTFUL = 0.7  # below this, a line may be upside down
 _BLOCK_GAP = 6  # sizes between the lines of one block
 _FRAGMENT = 3  # characters: so few may read well either way up, and tell nothing of their block
 _CONFIDENCE_LOSS = 0.1  # that turning may cost a line, since the rest of its block speaks for it
