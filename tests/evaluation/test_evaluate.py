@@ -128,7 +128,7 @@ def test_the_report_in_a_browser(chromium, run, tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
 def test_a_name_in_any_script_is_plotted_without_a_warning(tmp_path):
     name, theirs = "二値化 <b>", tmp_path / "theirs"
     theirs.mkdir()

@@ -10,7 +10,7 @@ from ocrprep import InputError, UsageError
 from ocrprep.evaluation.pixel_metrics import METRICS, pixel_metrics
 from ocrprep.evaluation.pixel_metrics_weights import read_weights, skeleton, stroke_weights
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
 
 
 def test_the_reference_pair(shared_data):

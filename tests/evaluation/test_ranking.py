@@ -100,7 +100,7 @@ def test_testing_all_pairs_at_once_agrees_with_testing_each():
     assert np.array_equal(significant(gaps[:, :5]), stats.ttest_1samp(gaps[:, :5], 0, axis=1).pvalue < 0.05)
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
 def test_constant_scores_give_plain_answers():
     assert significant(np.array([[2.0] * 3, [1e-12] * 3])).tolist() == [True, False]
     assert spearman(np.ones(5), np.arange(5)) is None

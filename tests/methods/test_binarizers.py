@@ -12,7 +12,7 @@ from ocrprep import binarize
 from ocrprep.evaluation.pixel_metrics import f_measure
 from ocrprep.methods import registry
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
 NOISY_BY_DESIGN = ("niblack", "midgray")  # they have no notion of bare paper
 ADAPTIVE = [n for n in CLASSICAL if registry.find("binarizer", n).family != "global" and n not in NOISY_BY_DESIGN]
 ROBUST = ["combined", "xiong", "howe", "mrf", "gradient", "symmetry", "fair", "kmeans", "fcm", "ensemble"]

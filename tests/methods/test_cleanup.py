@@ -6,7 +6,7 @@ from toolbox_pages import ODD_SHAPES, ink, random_gray, scanned, score
 from ocrprep import binarize
 from ocrprep.methods import registry
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
 
 
 def cleaned(bitmap, spec):

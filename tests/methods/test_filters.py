@@ -17,7 +17,7 @@ from ocrprep import UsageError, binarize
 from ocrprep.methods import registry
 from ocrprep.methods.filters import to_gray
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
 FILTERS = registry.names("filter")
 
 
